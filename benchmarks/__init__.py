@@ -1,0 +1,1 @@
+"""Accuracy and speed, each figure beside its bar: `python -m benchmarks NAME`."""

@@ -1,0 +1,1 @@
+"""Workflows over a graph and its models: train, score, backtest, look up."""

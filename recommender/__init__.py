@@ -1,0 +1,1 @@
+"""Tables in, rankings out. Nothing here sees a database."""

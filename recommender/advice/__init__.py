@@ -1,0 +1,1 @@
+"""What stands beside a ranking: evidence, screening, substitutes. Needs pandas alone."""

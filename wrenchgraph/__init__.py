@@ -1,0 +1,1 @@
+"""Failure and material rankings on a knowledge graph."""
