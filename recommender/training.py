@@ -1,0 +1,98 @@
+"""What every network's training shares: the device, the seed and early stopping."""
+
+import copy
+import math
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+
+from recommender.errors import RecommenderError
+from recommender.progress import Progress, silent
+
+
+@dataclass(frozen=True)
+class Options:
+    """How a model is trained, as opposed to what the model is."""
+
+    seed: int = 0
+    device: str = "auto"
+    """A name that `choose_device` takes."""
+    progress: Progress = silent
+
+
+def choose_device(name: str = "auto") -> torch.device:
+    """The device called `cpu`, `cuda` or `cuda:N`; `auto` is CUDA where there is one."""
+    gpus = torch.cuda.device_count() if name != "cpu" and torch.cuda.is_available() else 0
+    if name == "auto":
+        return torch.device("cuda" if gpus else "cpu")
+    if name == "cpu" or name in [f"cuda:{index}" for index in range(gpus)] or (name == "cuda" and gpus):
+        return torch.device(name)
+    if name.partition(":")[0] == "cuda":
+        raise RecommenderError(
+            f"The device {name} was asked for, but PyTorch finds {gpus or 'no'} CUDA GPU(s) here. "
+            "Use the device auto or cpu."
+        )
+    raise RecommenderError(f"Unknown device {name!r}. Use auto, cpu, cuda or cuda:N.")
+
+
+@contextmanager
+def seeded(seed: int) -> Iterator[np.random.Generator]:
+    """Seed PyTorch inside the block and give it a NumPy generator. The caller's random state is kept."""
+    with torch.random.fork_rng(
+        devices=range(torch.cuda.device_count() if torch.cuda.is_initialized() else 0)
+    ):
+        torch.manual_seed(seed)
+        yield np.random.default_rng(seed)
+
+
+def train(
+    network: torch.nn.Module,
+    run_epoch: Callable[[], float],
+    validate: Callable[[], float] | None,
+    *,
+    stage: str,
+    epochs: int,
+    patience: int = 3,
+    progress: Progress = silent,
+) -> int:
+    """Run epochs, leave `network` with its best weights, and return how many epochs those had.
+
+    `run_epoch` returns its loss. `validate` returns a quality, higher being better; training stops
+    after `patience` epochs without a better one. With no `validate`, every epoch is run and kept.
+    """
+    best_quality, best_epoch, best_weights = -math.inf, 0, None
+    progress(stage, 0, epochs)
+    for epoch in range(1, epochs + 1):
+        network.train()
+        if not math.isfinite(run_epoch()):
+            raise RecommenderError(f"{stage} diverged in epoch {epoch}: its loss is not a finite number.")
+        network.eval()
+        if validate is None:
+            best_epoch = epoch
+        else:
+            with torch.no_grad():
+                quality = validate()
+            if quality > best_quality or best_weights is None:
+                best_quality, best_epoch, best_weights = quality, epoch, copy.deepcopy(network.state_dict())
+        if epoch == epochs or epoch - best_epoch >= max(patience, 1):
+            break
+        progress(stage, epoch, epochs)
+    if best_weights is not None:
+        network.load_state_dict(best_weights)
+    network.eval()
+    progress(stage, epochs, epochs)
+    return best_epoch
+
+
+def weights_of(network: torch.nn.Module) -> dict[str, np.ndarray]:
+    """A network's parameters and buffers as arrays, which belong to no device."""
+    return {name: tensor.cpu().numpy().copy() for name, tensor in network.state_dict().items()}
+
+
+def load_weights(network: torch.nn.Module, weights: dict[str, np.ndarray]) -> None:
+    """Put what `weights_of` gave into a network of the same shape, ready to score."""
+    network.load_state_dict({name: torch.tensor(array) for name, array in weights.items()})
+    network.eval()
