@@ -1,0 +1,2 @@
+class StoreError(Exception):
+    """The graph cannot be read or written; the message says why and is shown as it is."""

@@ -1,0 +1,186 @@
+"""The graph in a Neo4j server, cluster or Aura, through the official driver."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+import neo4j
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from neo4j.exceptions import AuthError, DriverError, Neo4jError
+
+from cypher import schema
+from cypher.errors import StoreError
+from cypher.lease import Lease
+from cypher.query import Query
+from cypher.schema import Link, Node
+from cypher.store import MARK_LOAD, Reader, Store, Writer
+
+BATCH = 5_000
+
+
+class Neo4jStore(Store):
+    def __init__(self, uri: str, username: str, password: str, database: str | None = None) -> None:
+        scheme, separator, address = uri.rpartition("://")
+        self.location = scheme + separator + address.rpartition("@")[2]  # never a password typed into it
+        self._database = database
+        self._verified = False
+        if "@" in address:
+            raise StoreError("Give the user and password in NEO4J_USERNAME and NEO4J_PASSWORD, not the URI.")
+        try:
+            self._driver = neo4j.GraphDatabase.driver(
+                uri, auth=(username, password), notifications_min_severity="OFF", telemetry_disabled=True
+            )
+        except (DriverError, ValueError) as error:
+            raise StoreError(f"{self.location} is no Neo4j address: {error}") from error
+
+    def close(self) -> None:
+        self._driver.close()
+
+    @contextmanager
+    def _reader(self) -> Iterator[Reader]:
+        with self._session() as session:
+            yield _Graph(session)
+
+    @contextmanager
+    def _writer(self, wait: float) -> Iterator[Writer]:
+        with self._session() as session:
+            _declare_schema(session)
+            with Lease(self._driver, self._database, wait) as lease:
+                yield _Graph(session, lease)
+
+    @contextmanager
+    def _session(self) -> Iterator[neo4j.Session]:
+        """All sessions share bookmarks, so on a cluster each sees what the others wrote."""
+        bookmarks = self._driver.execute_query_bookmark_manager
+        try:
+            if not self._verified:  # a transaction would retry a wrong address for half a minute
+                self._driver.verify_connectivity()
+                self._verified = True
+            with self._driver.session(
+                database=self._database, bookmark_manager=bookmarks, fetch_size=-1
+            ) as session:
+                yield session
+        except AuthError as error:
+            raise StoreError(
+                f"Neo4j at {self.location} refused the login. Check NEO4J_USERNAME and NEO4J_PASSWORD."
+            ) from error
+        except Neo4jError as error:
+            raise StoreError(f"Neo4j at {self.location} said: {error.message}") from error
+        except DriverError as error:
+            self._verified = False
+            reason = str(error).splitlines()[0]
+            raise StoreError(f"Cannot reach Neo4j at {self.location}: {reason}") from error
+
+
+class _Graph(Writer):
+    """Without a lease its transactions are read-only, and a cluster may route them to any member."""
+
+    def __init__(self, session: neo4j.Session, lease: Lease | None = None) -> None:
+        self._session = session
+        self._lease = lease
+
+    def execute(self, query: Query, parameters: Mapping[str, Any]) -> pa.Table:
+        def fetch(transaction: neo4j.ManagedTransaction) -> tuple[tuple[str, ...], list[neo4j.Record]]:
+            result = transaction.run(query.text, dict(parameters))
+            return result.keys(), list(result)
+
+        if self._lease:
+            self._lease.check()
+        names, records = (self._session.execute_write if self._lease else self._session.execute_read)(fetch)
+        columns = zip(*records, strict=True) if records else [()] * len(names)
+        return pa.table(
+            {
+                name: _to_arrow(values, query.type_of(name))
+                for name, values in zip(names, columns, strict=True)
+            }
+        )
+
+    def _merge(
+        self, node: Node, rows: pa.Table, links: Mapping[Link, pa.Table], mark: str | None, overwrite: bool
+    ) -> None:
+        """Each transaction replaces whole records, so that a reader never meets half of one."""
+        merge = _merge_nodes(node, rows.column_names, marked=mark is not None, overwrite=overwrite)
+        batch_of = {
+            link: pc.index_in(table["owner"], value_set=rows["wg_key"]).to_numpy() // BATCH
+            for link, table in links.items()
+        }
+
+        def write(transaction: neo4j.ManagedTransaction, batch: int) -> None:
+            columns = _to_lists(rows.slice(batch * BATCH, BATCH))
+            merged = transaction.run(merge, columns, mark=mark).single(strict=True)
+            for link, table in links.items():
+                if merged["linked"]:
+                    transaction.run(_delete_links(link), owners=merged["linked"])
+                if len(own := table.take(np.flatnonzero(batch_of[link] == batch))):
+                    made = transaction.run(_create_links(link), _to_lists(own)).consume().counters
+                    if made.relationships_created != len(own):
+                        raise StoreError(f"A {link.type} relationship names a node that is not there.")
+
+        for batch in range(-(-len(rows) // BATCH)):
+            assert self._lease, "only a writer merges"
+            self._lease.check()
+            self._session.execute_write(write, batch)
+
+
+def _declare_schema(session: neo4j.Session) -> None:
+    statements = {Lease.CONSTRAINT_NAME: Lease.CONSTRAINT}
+    for node in schema.NODES:
+        key, index = f"wg_{node.label}_key", f"wg_{node.label}_id"
+        target = f"IF NOT EXISTS FOR (n:{node.label})"
+        statements[key] = f"CREATE CONSTRAINT {key} {target} REQUIRE n.wg_key IS UNIQUE"
+        statements[index] = f"CREATE INDEX {index} {target} ON (n.id)"
+    present = session.execute_write(lambda tx: tx.run("SHOW INDEXES YIELD name").value())
+    if missing := [statement for name, statement in statements.items() if name not in present]:
+        session.execute_write(lambda tx: [tx.run(statement).consume() for statement in missing])
+        session.run("CALL db.awaitIndexes()").consume()
+
+
+def _merge_nodes(node: Node, columns: list[str], marked: bool, overwrite: bool) -> str:
+    """Returns the keys of the nodes that have relationships: only those can have any to replace."""
+    values = [f"n.`{name}` = {_cell(name, node.properties[name])}" for name in columns if name != "wg_key"]
+    clauses = [f"UNWIND range(0, size($wg_key) - 1) AS i MERGE (n:{node.label} {{wg_key: $wg_key[i]}})"]
+    if values:
+        clauses.append(f"{'' if overwrite else 'ON CREATE '}SET {', '.join(values)}")
+    if marked:
+        clauses.append(f"SET {MARK_LOAD}")
+    return " ".join([*clauses, "WITH n WHERE EXISTS { (n)--() } RETURN collect(n.wg_key) AS linked"])
+
+
+def _delete_links(link: Link) -> str:
+    pattern = link.pattern(
+        f":{link.owner.label} {{wg_key: key}}", f"r:`{link.type}`", f"o:{link.other.label}"
+    )
+    return f"UNWIND $owners AS key MATCH {pattern} WHERE o.wg_key IS NOT NULL DELETE r"
+
+
+def _create_links(link: Link) -> str:
+    values = ", ".join(f"`{name}`: {_cell(name, kind)}" for name, kind in link.properties.items())
+    return (
+        f"UNWIND range(0, size($owner) - 1) AS i MATCH (n:{link.owner.label} {{wg_key: $owner[i]}}) "
+        f"MATCH (o:{link.other.label} {{wg_key: $other[i]}}) "
+        f"CREATE {link.pattern('n', f':`{link.type}` {{{values}}}', 'o')}"
+    )
+
+
+def _cell(column: str, kind: str) -> str:
+    cell = f"$`{column}`[i]"
+    if kind == schema.TIME:
+        moment = f"localdatetime('1970-01-01T00:00') + duration({{microseconds: {cell}}})"
+        return f"CASE WHEN {cell} IS NULL THEN null ELSE {moment} END"
+    return cell
+
+
+def _to_lists(table: pa.Table) -> dict[str, list[Any]]:
+    """Columns, not rows, and times as integers: the driver packs both many times faster."""
+    return {
+        name: (column.cast(pa.int64()) if pa.types.is_timestamp(column.type) else column).to_pylist()
+        for name, column in zip(table.column_names, table.columns, strict=True)
+    }
+
+
+def _to_arrow(values: tuple[Any, ...], arrow_type: pa.DataType) -> pa.Array:
+    if pa.types.is_timestamp(arrow_type):
+        return pa.array([value and value.to_native() for value in values], arrow_type)
+    return pa.array(values, arrow_type)

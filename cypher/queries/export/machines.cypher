@@ -1,0 +1,3 @@
+// types: retired TIMESTAMP
+MATCH (m:Machine) WHERE m.wg_key IS NOT NULL
+RETURN m.id AS machine, m.name AS name, m.retired AS retired

@@ -1,0 +1,31 @@
+"""The `.cypher` files in `queries/`, which both stores run as they are.
+
+A column is text unless a line such as `// types: date TIMESTAMP, cost DOUBLE` says otherwise,
+so that an empty or all-null result has the same types as a full one.
+"""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from importlib.resources import files
+
+import pyarrow as pa
+
+from cypher.schema import ARROW_TYPES, TEXT
+
+
+@dataclass(frozen=True)
+class Query:
+    text: str
+    types: Mapping[str, str] = field(default_factory=dict)
+
+    def type_of(self, column: str) -> pa.DataType:
+        return ARROW_TYPES[self.types.get(column, TEXT)]
+
+
+@cache
+def named_query(name: str) -> Query:
+    text = files("cypher").joinpath(f"queries/{name}.cypher").read_text(encoding="utf-8")
+    declared = " ".join(re.findall(r"^// types: (.*)$", text, flags=re.MULTILINE))
+    return Query(text, dict(re.findall(r"(\w+) ([A-Z0-9]+)", declared)))

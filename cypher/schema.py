@@ -1,0 +1,149 @@
+"""The graph, declared once. Each store derives its tables, constraints and bulk writes from this."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import pyarrow as pa
+
+FORMAT_VERSION = 1
+
+TEXT, NUMBER, INTEGER, FLAG, TIME = "STRING", "DOUBLE", "INT64", "BOOL", "TIMESTAMP"
+ARROW_TYPES = {
+    TEXT: pa.string(),
+    NUMBER: pa.float64(),
+    INTEGER: pa.int64(),
+    FLAG: pa.bool_(),
+    TIME: pa.timestamp("us"),
+}
+
+
+@dataclass(frozen=True)
+class Node:
+    label: str
+    own_properties: Mapping[str, str] = field(default_factory=dict, compare=False)
+
+    @property
+    def properties(self) -> dict[str, str]:
+        """`wg_key` is the identity, `id` the spelling that people see, `wg_loads` the loads that hold it."""
+        return {"wg_key": TEXT, "id": TEXT, "wg_loads": TEXT, **self.own_properties}
+
+
+@dataclass(frozen=True)
+class Link:
+    """A relationship. It belongs to the record at one end, and is replaced when that record is."""
+
+    type: str
+    source: Node
+    target: Node
+    properties: Mapping[str, str] = field(default_factory=dict, compare=False)
+    owned_by_target: bool = False
+
+    @property
+    def owner(self) -> Node:
+        return self.target if self.owned_by_target else self.source
+
+    @property
+    def other(self) -> Node:
+        return self.source if self.owned_by_target else self.target
+
+    @property
+    def columns(self) -> dict[str, str]:
+        """A table of these links holds the keys of both ends, then the properties."""
+        return {"owner": TEXT, "other": TEXT, **self.properties}
+
+    def pattern(self, owner: str, link: str, other: str) -> str:
+        """The Cypher pattern from the owner to the other end, given what stands in each bracket."""
+        left, right = ("<-", "-") if self.owned_by_target else ("-", "->")
+        return f"({owner}){left}[{link}]{right}({other})"
+
+
+# The run and the length of a written-back list, so that a reader can tell that it has the whole of one.
+_LISTED = {"wg_run": TEXT, "wg_listed": INTEGER}
+
+MACHINE = Node("Machine", {"name": TEXT, "retired": TIME, **_LISTED})
+WORK_ORDER = Node(
+    "WorkOrder",
+    {
+        "date": TIME,
+        "description": TEXT,
+        "type": TEXT,
+        "status": TEXT,
+        "corrective": FLAG,  # neither preventive nor cancelled
+        "downtime_hours": NUMBER,
+        "cost": NUMBER,
+    },
+)
+FAILURE = Node("Failure", {"name": TEXT, "remedy": TEXT, "ignore": FLAG})
+CAUSE = Node("Cause")
+REMEDY = Node("Remedy")
+READING = Node(  # one signal of one machine on one day
+    "Reading",
+    {"signal": TEXT, "date": TIME, "mean": NUMBER, "low": NUMBER, "high": NUMBER, "samples": INTEGER},
+)
+PRODUCT = Node("Product")
+PART = Node("Part", {"name": TEXT, "requires": TEXT, "wg_requirements": TEXT, **_LISTED})
+MATERIAL = Node(
+    "Material",
+    {
+        "name": TEXT,
+        "condition": TEXT,
+        "family": TEXT,
+        "aliases": TEXT,
+        "source": TEXT,  # "user", "starter", or none where only a parts list names it
+    },
+)
+PROCESS = Node("Process")
+ATTRIBUTE = Node("Attribute", {"kind": TEXT})
+PROPERTY = Node("Property", {"unit": TEXT})
+RUN = Node(
+    "Run",
+    {
+        "task": TEXT,
+        "step": TEXT,
+        "model": TEXT,
+        "trained_by": TEXT,  # the id of the run whose model this one made or used
+        "as_of": TIME,
+        "started": TIME,
+        "seconds": NUMBER,
+        "outcome": TEXT,
+        "message": TEXT,
+        "details": TEXT,  # JSON
+    },
+)
+LOAD = Node("Load", {"started": TIME, "complete": FLAG, "sources": TEXT, "records": INTEGER})
+FORMAT = Node("WrenchgraphFormat", {"version": INTEGER, "revision": TEXT})
+
+HAD = Link("HAD", MACHINE, WORK_ORDER, owned_by_target=True)
+FOUND = Link("FOUND", WORK_ORDER, FAILURE)
+FIXED_BY = Link("FIXED_BY", WORK_ORDER, REMEDY, {"failure": TEXT})
+CAUSED_BY = Link("CAUSED_BY", WORK_ORDER, CAUSE, {"failure": TEXT})
+REPLACED = Link("REPLACED", WORK_ORDER, PART, {"material": TEXT})
+PART_OF = Link("PART_OF", MACHINE, MACHINE)
+MEASURED = Link("MEASURED", MACHINE, READING, owned_by_target=True)
+CONTAINS = Link("CONTAINS", PRODUCT, PART, owned_by_target=True)
+MADE_OF = Link("MADE_OF", PART, MATERIAL)
+MADE_BY = Link("MADE_BY", PART, PROCESS)
+SUITS = Link("SUITS", MATERIAL, PROCESS)
+HAS = {node: Link("HAS", node, ATTRIBUTE, {"kind": TEXT}) for node in (MACHINE, FAILURE, PART, MATERIAL)}
+HAS_VALUE = {
+    node: Link("HAS_VALUE", node, PROPERTY, {"low": NUMBER, "high": NUMBER}) for node in (PART, MATERIAL)
+}
+
+LIKELY_FAILURE = Link(
+    "LIKELY_FAILURE", MACHINE, FAILURE, {"rank": INTEGER, "probability": NUMBER, "run": TEXT}
+)
+SUGGESTED_MATERIAL = Link(
+    "SUGGESTED_MATERIAL", PART, MATERIAL, {"rank": INTEGER, "score": NUMBER, "run": TEXT}
+)
+GROUPED_AS = Link("GROUPED_AS", WORK_ORDER, FAILURE)  # a failure derived from the order's text
+
+RECORD_NODES = (
+    *(MACHINE, WORK_ORDER, FAILURE, CAUSE, REMEDY, READING),
+    *(PRODUCT, PART, MATERIAL, PROCESS, ATTRIBUTE, PROPERTY),
+)
+RECORD_LINKS = (
+    *(HAD, FOUND, FIXED_BY, CAUSED_BY, REPLACED, PART_OF, MEASURED),
+    *(CONTAINS, MADE_OF, MADE_BY, SUITS, *HAS.values(), *HAS_VALUE.values()),
+)
+NODES = (*RECORD_NODES, RUN, LOAD, FORMAT)
+LINKS = (*RECORD_LINKS, LIKELY_FAILURE, SUGGESTED_MATERIAL, GROUPED_AS)
