@@ -1,7 +1,8 @@
 """What the models learn from and what they are asked, all as whole numbers counted from 0."""
 
 from dataclasses import dataclass, field
-from typing import Self
+from functools import cached_property
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -33,7 +34,7 @@ class Ragged:
     def __getitem__(self, row: int) -> np.ndarray:
         return self.values[self.offsets[row] : self.offsets[row + 1]]
 
-    @property
+    @cached_property
     def lengths(self) -> np.ndarray:
         return np.diff(self.offsets)
 
@@ -46,8 +47,14 @@ class Ragged:
         """The given rows, whole or cut to their first `lengths` values."""
         lengths = self.lengths[rows] if lengths is None else lengths
         offsets = np.concatenate([[0], np.cumsum(lengths)])
-        shifts = np.repeat(self.offsets[rows] - offsets[:-1], lengths)
-        return Ragged(self.values[np.arange(offsets[-1]) + shifts], offsets)
+        return Ragged(self.values[ranges(self.offsets[rows], lengths)], offsets)
+
+
+class Sizes(NamedTuple):
+    users: int
+    items: int
+    entities: int
+    relations: int
 
 
 @dataclass(frozen=True)
@@ -67,7 +74,7 @@ class Dataset:
     groups: np.ndarray | None = None
     """[users] Users of one group, such as the parts of a product, are never context for one another."""
     triples: np.ndarray = field(default_factory=lambda: np.zeros((0, 3), np.int64))
-    """[triples, 3] Head, relation, tail. The models add the inverses. No triple may restate an interaction."""
+    """[triples, 3] Head, relation, tail. The models add the inverses. None may restate an interaction."""
     traits: np.ndarray = field(default_factory=lambda: np.zeros((0, 2), np.int64))
     """[pairs, 2] A user and an entity that describes it, such as an attribute or a word of its name."""
 
@@ -86,6 +93,10 @@ class Dataset:
         check_range("relations", self.triples[:, 1], self.n_relations)
         check_range("users with traits", self.traits[:, 0], self.n_users)
         check_range("traits", self.traits[:, 1], self.n_entities)
+
+    @property
+    def sizes(self) -> Sizes:
+        return Sizes(int(self.n_users), int(self.n_items), int(self.n_entities), int(self.n_relations))
 
     def by_user(self, values: np.ndarray) -> Ragged:
         """One value for each interaction, as a row for each user in time order."""
@@ -130,6 +141,14 @@ class Queries:
 
     def __len__(self) -> int:
         return len(self.sequence)
+
+    def take(self, rows: np.ndarray) -> "Queries":
+        return Queries(self.sequences, self.sequence[rows], self.prefix[rows])
+
+
+def ranges(starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+    """The numbers from each start onwards, so many of each, end to end."""
+    return np.arange(lengths.sum()) + np.repeat(starts - (np.cumsum(lengths) - lengths), lengths)
 
 
 def check_range(name: str, values: np.ndarray, stop: int | np.ndarray) -> None:

@@ -1,0 +1,127 @@
+"""AKGP's two towers (4.1.2 to 4.3).
+
+Attention depends on a head and a relation alone, so all that an entity adds to any layer of any set is
+one line of a table. A set's layers are then a weighted sum of lines, normalised afterwards.
+"""
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from recommender.models.akgp.config import AKGPConfig
+from recommender.models.base import Network
+from recommender.models.data import Dataset, Queries, Ragged, Sizes, ranges
+from recommender.models.graph import within
+from recommender.models.sparse import Sparse, row_sums
+
+
+class Links:
+    """The triples and the interactions as sparse matrices on the device."""
+
+    def __init__(self, dataset: Dataset, triples: np.ndarray, depth: int, device: torch.device) -> None:
+        n_users, n_items, n_entities, _ = dataset.sizes
+        # No set of Eq. 10 to 13 holds a head that lies farther out.
+        heads, relations, tails = triples[within(depth - 1, dataset, triples)[triples[:, 0]]].T
+        starts_pair = (np.diff(heads, prepend=-1) != 0) | (np.diff(relations, prepend=-1) != 0)
+        pair, n_pairs = starts_pair.cumsum() - 1, int(starts_pair.sum())
+
+        self.pair_heads = torch.as_tensor(heads[starts_pair], device=device)
+        self.pair_relations = torch.as_tensor(relations[starts_pair], device=device)
+        self.pair_sizes = torch.as_tensor(np.bincount(pair), dtype=torch.float32, device=device)
+        self.pair_tails = Sparse(pair, tails, (n_pairs, n_entities), device)
+        self.head_pairs = Sparse(heads[starts_pair], np.arange(n_pairs), (n_entities, n_pairs), device)
+        self.head_tails = Sparse(heads, tails, (n_entities, n_entities), device)
+        self.user_items = Sparse(dataset.users, dataset.items, (n_users, n_items), device)
+        self.user_traits = Sparse(dataset.traits[:, 0], dataset.traits[:, 1], (n_users, n_entities), device)
+
+
+class AKGPNetwork(Network):
+    table: Tensor
+    """[entities, width] `entity_table`, kept for scoring."""
+    item_vectors: Tensor
+    """[items, d + 1] The item tower over all the training data, kept for scoring."""
+
+    def __init__(self, sizes: Sizes, config: AKGPConfig) -> None:
+        super().__init__(sizes, config)
+        self.config, self.n_items, self.spaces = config, sizes.items, max(config.spaces, 1)
+        d, layers = config.dimensions, config.depth + 1
+        narrow = d // self.spaces
+        # 4.1.2: the k mapping matrices, side by side
+        self.map_entities = nn.Linear(d, d, bias=False) if config.spaces else nn.Identity()
+        self.map_relations = nn.Linear(d, d, bias=False) if config.spaces else nn.Identity()
+        self.attention = nn.Sequential(
+            nn.Linear(2 * narrow, narrow),
+            nn.ReLU(),
+            nn.Linear(narrow, narrow),
+            nn.ReLU(),
+            nn.Linear(narrow, 1),
+        )
+        self.aggregate_user = nn.Linear(layers * d, d)
+        self.aggregate_item = nn.Linear(2 * layers * d, d)
+        self.popularity = nn.Parameter(torch.ones(()))
+        self.dropout = nn.Dropout(config.dropout)
+        self.register_buffer("table", torch.zeros(sizes.entities, layers * (d + self.spaces)))
+        self.register_buffer("item_vectors", torch.zeros(sizes.items, d + 1))
+
+    def entity_table(self, links: Links) -> Tensor:
+        """[entities, (L + 1)(d + k)] For each layer and space, a weighted sum of vectors and its weight."""
+        k = self.spaces
+        entities = self.map_entities(self.entities)
+        narrow = entities.shape[1] // k
+        tails = links.pair_tails.times(entities).view(-1, k, narrow)
+        pairs = torch.cat([tails, links.pair_sizes[:, None, None].expand(-1, k, 1)], -1)
+        if self.config.attention:
+            heads = entities.index_select(0, links.pair_heads).view(-1, k, narrow)
+            relations = self.map_relations(self.relations).index_select(0, links.pair_relations)
+            both = torch.cat([heads, relations.view(-1, k, narrow)], -1)
+            pairs = pairs * self.attention(both).sigmoid().exp()  # Eq. 14, and the numerator of Eq. 15
+        layers = [
+            nn.functional.pad(entities.view(-1, k, narrow), (0, 1), value=1.0).flatten(1),
+            links.head_pairs.times(pairs.flatten(1)),
+        ]
+        for _ in range(self.config.depth - 1):
+            layers.append(links.head_tails.times(layers[-1]))  # Eq. 10 to 13, by walks
+        return torch.cat(layers, 1)
+
+    def layers(self, sums: Tensor) -> Tensor:
+        """From sums of the table's lines to [sets, (L + 1) d]: Eq. 15 to 19. An empty layer is zero."""
+        sums = sums.unflatten(1, (-1, self.config.dimensions // self.spaces + 1))
+        vectors, weights = sums.split([sums.shape[2] - 1, 1], -1)
+        return (vectors * weights.clamp_min(1e-6).reciprocal()).flatten(1)
+
+    def user_tower(self, sums: Tensor) -> Tensor:
+        """[users, d + 1] Eq. 20, and a 1 that picks up the item's popularity."""
+        vectors = self.aggregate_user(self.dropout(self.layers(sums))).tanh()
+        return nn.functional.pad(vectors, (0, 1), value=1.0)
+
+    def towers(self, table: Tensor, links: Links, context: Tensor) -> tuple[Tensor, Tensor]:
+        """Users [users, d + 1] and items [items, d + 1], whose inner product is Eq. 22.
+
+        `context` [interactions] is 1 for those that the towers may see, and 0 for the rest.
+        """
+        own = table[: self.n_items]
+        user_sums = links.user_items.times(own, context) + links.user_traits.times(table)  # Eq. 8
+        item_sums = links.user_items.times(user_sums, context, transposed=True)  # Eq. 9
+        layers = torch.cat([self.layers(own), self.layers(item_sums)], 1)
+        vectors = self.aggregate_item(self.dropout(layers)).tanh()  # Eq. 21
+        counts = 0.5 + links.user_items.times(table.new_ones(len(user_sums), 1), context, transposed=True)
+        popularity = self.popularity * (counts / counts.mean()).log()
+        return self.user_tower(user_sums), torch.cat([vectors, popularity], 1)
+
+    @torch.no_grad()
+    def settle(self, links: Links, context: Tensor) -> None:
+        """Keep what scoring needs, so that it needs neither the graph nor the interactions."""
+        self.table = self.entity_table(links)
+        self.item_vectors = self.towers(self.table, links, context)[1]
+
+    def logits(self, queries: Queries) -> Tensor:
+        sequences, sequence, prefix = queries.sequences, queries.sequence, queries.prefix
+        # Each query adds up only the items since the query before it, so a long history is read once.
+        first = np.searchsorted(sequence, sequence)
+        known = np.where(first == np.arange(len(first)), 0, np.roll(prefix, 1))
+        news = sequences.items.values[ranges(sequences.items.offsets[sequence] + known, prefix - known)]
+        added = row_sums(Ragged(news, np.cumsum(np.r_[0, prefix - known])), self.table).double()
+        running = added.cumsum(0)
+        history = running - (running - added)[torch.as_tensor(first, device=added.device)]
+        sums = history.to(self.table.dtype) + row_sums(sequences.traits.take(sequence), self.table)
+        return self.user_tower(sums) @ self.item_vectors.T  # Eq. 22

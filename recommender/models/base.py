@@ -1,0 +1,156 @@
+"""What AKGP and AKCISR share: their common settings, the optimiser, scoring in blocks and saving."""
+
+import copy
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable
+from dataclasses import asdict, dataclass
+from typing import Any, ClassVar, Self
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from recommender.models.data import Dataset, Queries, Sizes, check_range
+from recommender.models.translation import Translation, pretrain
+from recommender.storage import State
+from recommender.training import Options, choose_device, load_weights, seeded, weights_of
+
+SCORING_BLOCK = 1024
+AVERAGING = 6
+"""The averaged weights lag the optimiser's by about one in this many of the steps taken so far."""
+
+
+@dataclass(frozen=True)
+class Config:
+    dimensions: int = 32
+    """d, the width of every embedding."""
+    translation: Translation = "TransD"
+    """How the knowledge graph is pretrained."""
+    pretraining_epochs: int = 3
+    """0 starts from random embeddings."""
+    epochs: int = 30
+    """The most with a validation, and the exact number without."""
+    patience: int = 4
+    """How many epochs without a better validation end the training."""
+    learning_rate: float = 0.01
+    l2: float = 1e-5
+    """The weight of the penalty on all parameters: λ of AKGP's Eq. 23 and AKCISR's Eq. 29."""
+    dropout: float = 0.1
+
+
+class Network(nn.Module):
+    """Embeddings of the entities and of each relation, its inverse and a loop: see `graph.both_ways`."""
+
+    def __init__(self, sizes: Sizes, config: Config) -> None:
+        super().__init__()
+        self.entities = nn.Parameter(0.1 * torch.randn(sizes.entities, config.dimensions))
+        self.relations = nn.Parameter(0.1 * torch.randn(2 * sizes.relations + 1, config.dimensions))
+
+    def logits(self, queries: Queries) -> Tensor:
+        """[queries, items], for queries in order of sequence and prefix."""
+        raise NotImplementedError
+
+
+class Model(ABC):
+    """A trained network with all that it needs to score."""
+
+    config_type: ClassVar[type[Config]]
+    network_type: ClassVar[type[Network]]
+
+    def __init__(self, sizes: Sizes, config: Any, device: torch.device) -> None:
+        self.sizes, self.config, self.device = sizes, config, device
+        self.network: Any = self.network_type(sizes, config).to(device)
+        self.epochs = 0
+        """How many epochs the kept weights had; a refit on more data should run as many."""
+
+    @classmethod
+    def fit(
+        cls,
+        dataset: Dataset,
+        config: Config | None = None,
+        options: Options | None = None,
+        validate: Callable[[Self], float] | None = None,
+    ) -> Self:
+        """Train a model. `validate` rates it after each epoch, higher being better, to stop early."""
+        options = options or Options()
+        device = choose_device(options.device)
+        with seeded(options.seed) as rng:
+            model = cls(dataset.sizes, config or cls.config_type(), device)
+            model.epochs = model._train(dataset, rng, options, validate and (lambda: validate(model)))
+        return model
+
+    @abstractmethod
+    def _train(
+        self,
+        dataset: Dataset,
+        rng: np.random.Generator,
+        options: Options,
+        validate: Callable[[], float] | None,
+    ) -> int: ...
+
+    def _pretrain(self, triples: np.ndarray, options: Options) -> None:
+        config, network = self.config, self.network
+        if len(triples) and config.pretraining_epochs:
+            pretrain(
+                config.translation,
+                network.entities,
+                network.relations,
+                triples,
+                config.pretraining_epochs,
+                options.progress,
+            )
+
+    @torch.no_grad()
+    def scores(self, queries: Queries) -> np.ndarray:
+        """[queries, items] Logits: the higher, the likelier. Items already seen are not masked."""
+        sequences = queries.sequences
+        check_range("users", sequences.users + 1, self.sizes.users + 1)
+        check_range("items", sequences.items.values, self.sizes.items)
+        check_range("traits", sequences.traits.values, self.sizes.entities)
+        scores = np.empty((len(queries), self.sizes.items), np.float32)
+        order = np.lexsort((queries.prefix, queries.sequence))
+        for start in range(0, len(order), SCORING_BLOCK):
+            rows = order[start : start + SCORING_BLOCK]
+            scores[rows] = self.network.logits(queries.take(rows)).cpu().numpy()
+        return scores
+
+    def state(self) -> State:
+        settings = {"sizes": list(self.sizes), "config": asdict(self.config), "epochs": self.epochs}
+        return State(settings, weights_of(self.network))
+
+    @classmethod
+    def from_state(cls, state: State, device: str = "auto") -> Self:
+        settings = state.settings
+        model = cls(Sizes(*settings["sizes"]), cls.config_type(**settings["config"]), choose_device(device))
+        model.epochs = settings["epochs"]
+        load_weights(model.network, state.arrays)
+        return model
+
+
+class Optimiser:
+    """Adam on a copy of a network, which itself follows as a running average of the copy's weights.
+
+    The average is what a falling learning rate would give, without having to know the last epoch.
+    """
+
+    def __init__(self, network: Network, config: Config) -> None:
+        self.live: Any = copy.deepcopy(network).train()
+        self._pairs = list(zip(network.parameters(), self.live.parameters(), strict=True))
+        self._adam = torch.optim.Adam(
+            self.live.parameters(), config.learning_rate, weight_decay=config.l2, fused=True
+        )
+        self._steps = 0
+
+    def descend(self, losses: Iterable[Tensor]) -> float:
+        """Take a step on each loss in turn. Their sum is the only value read back from the device."""
+        total = []
+        for loss in losses:
+            self._adam.zero_grad()
+            loss.backward()
+            self._adam.step()
+            with torch.no_grad():
+                for average, weights in self._pairs:
+                    average.lerp_(weights, AVERAGING / (self._steps + AVERAGING))
+            self._steps += 1
+            total.append(loss.detach())
+        return torch.stack(total).sum().item()
