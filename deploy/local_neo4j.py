@@ -40,6 +40,15 @@ server.memory.pagecache.size=512m
 db.tx_log.preallocate=false
 dbms.security.auth_enabled=true
 dbms.usage_report.enabled=false
+
+# Each of the rest is known to some releases only.
+server.config.strict_validation.enabled=false
+# Newer releases would announce themselves to the local network.
+server.fleet_discovery.enabled=false
+dbms.fleet_manager.enabled=false
+# Without these, every stop idles for ten seconds.
+internal.dbms.bolt.netty_server_shutdown_quiet_period=0
+internal.dbms.bolt.netty_server_shutdown_quiet_period_duration=0s
 """
 
 
