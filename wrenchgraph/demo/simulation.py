@@ -9,6 +9,7 @@ from wrenchgraph.demo.work_orders import work_order_table
 
 FEWEST_MACHINES = 8
 REPEATS = 0.22  # further cases of itself that one failure brings, on average
+OVERHAUL_HOURS = 48  # a repair this long is thorough, and brings no repeats
 KNOCK_ONS = 0.25  # cases of each failure that it leads to
 FADE_DAYS = 15  # how long both effects last
 FOUND_TOGETHER = 0.06  # the chance that a knock-on failure is found in the same visit
@@ -90,7 +91,8 @@ def _breakdowns(
     """Every failure. Each raises, for some weeks, the chance of itself and of those it leads to."""
     codes = np.array(list(FAILURES))
     leads_to = np.array([np.isin(codes, failure.get("leads_to", [])) for failure in FAILURES.values()], float)
-    aftermath = (REPEATS * np.eye(len(codes)) + KNOCK_ONS * leads_to) / FADE_DAYS
+    recurs = np.diag([failure["hours"] < OVERHAUL_HOURS for failure in FAILURES.values()])
+    aftermath = (REPEATS * recurs + KNOCK_ONS * leads_to) / FADE_DAYS
     first, end = fleet[["first_day"]].to_numpy(), fleet[["end_day"]].to_numpy()
     strain = np.zeros_like(rates)
     happened = np.zeros((days, *rates.shape), bool)
