@@ -48,9 +48,11 @@ class Reader(ABC):
             counts[name] = counts.get(name, 0) + self._count(f"MATCH {pattern} WHERE n.wg_key IS NOT NULL")
         return counts
 
-    def keys(self, node: Node) -> pd.Series:
-        query = Query(f"MATCH (n:{node.label}) WHERE n.wg_key IS NOT NULL RETURN n.wg_key AS wg_key")
-        return self.execute(query, {}).to_pandas()["wg_key"]
+    def ids(self, node: Node, key: str | None = None) -> dict[str, str]:
+        """The id that goes with each key of a label, or with the one key given."""
+        condition, parameters = ("IS NOT NULL", {}) if key is None else ("= $key", {"key": key})
+        query = Query(f"MATCH (n:{node.label}) WHERE n.wg_key {condition} RETURN n.wg_key AS key, n.id AS id")
+        return dict(zip(*self.execute(query, parameters).to_pydict().values(), strict=True))
 
     def _count(self, statement: str, **parameters: Any) -> int:
         query = Query(f"{statement} RETURN count(*) AS found", {"found": schema.INTEGER})
@@ -86,7 +88,7 @@ class Writer(Reader):
 
     def replace_results(self, link: Link, results: pd.DataFrame, run: str) -> None:
         """Replace every list. A machine or part that `results` does not name is left with an empty one."""
-        keys = self.keys(link.owner)
+        keys = list(self.ids(link.owner))
         lengths = results["owner"].value_counts().reindex(keys, fill_value=0).to_numpy()
         lists = pd.DataFrame({"wg_key": keys, "wg_run": run, "wg_listed": lengths})
         self.put(link.owner, lists, {link: results.assign(run=run)})

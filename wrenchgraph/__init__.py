@@ -1,1 +1,19 @@
-"""Failure and material rankings on a knowledge graph."""
+"""Failure and material rankings on a knowledge graph. Start with `Plant.open`."""
+
+from typing import TYPE_CHECKING, Any
+
+from wrenchgraph.errors import NotFoundError, UnavailableError, WrenchgraphError
+from wrenchgraph.settings import Neo4j
+
+if TYPE_CHECKING:
+    from wrenchgraph.plant import Plant
+
+__all__ = ["Neo4j", "NotFoundError", "Plant", "UnavailableError", "WrenchgraphError"]
+
+
+def __getattr__(name: str) -> Any:
+    if name != "Plant":
+        raise AttributeError(name)
+    from wrenchgraph.plant import Plant  # only now, so that `--help` does not import pandas
+
+    return Plant

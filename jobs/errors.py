@@ -1,0 +1,6 @@
+class JobError(Exception):
+    """A problem that the user can act on; its message is shown as it is."""
+
+
+class NotFoundError(JobError):
+    """No machine, part, failure or material has the id that was asked for."""

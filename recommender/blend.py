@@ -1,0 +1,43 @@
+"""Several rankers as one: a weighted sum of their logits under a softmax.
+
+The weights maximise the likelihood of held-out cases. They need not add up to one, so the same
+fit is also the calibration: a single ranker's weight is its inverse temperature.
+"""
+
+from collections.abc import Mapping
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import log_softmax, softmax
+
+PRIOR_CASES = 20.0  # how hard the weights are pulled to the first ranker alone, counted in cases
+
+
+def fit_weights(
+    logits: Mapping[str, np.ndarray], targets: np.ndarray, allowed: np.ndarray
+) -> dict[str, float]:
+    """Weights of zero or more, from each ranker's [cases, candidates] logits and each case's target.
+
+    `allowed` marks the candidates of each case. Cases whose target is not among them teach nothing.
+    """
+    usable = allowed[np.arange(len(targets)), targets]
+    allowed, targets = allowed[usable], targets[usable]
+    stacked = np.stack([np.where(allowed, part[usable], 0.0) for part in logits.values()]).astype(float)
+    cases = np.arange(len(targets))
+    chosen = stacked[:, cases, targets].sum(axis=1)
+    prior = np.eye(len(stacked))[0]
+
+    def loss_and_gradient(weights: np.ndarray) -> tuple[float, np.ndarray]:
+        log_chances = log_softmax(np.where(allowed, np.tensordot(weights, stacked, 1), -np.inf), axis=1)
+        drift = weights - prior
+        loss = PRIOR_CASES * drift @ drift / 2 - log_chances[cases, targets].sum()
+        return loss, PRIOR_CASES * drift + np.tensordot(stacked, np.exp(log_chances), 2) - chosen
+
+    weights = minimize(loss_and_gradient, prior, jac=True, bounds=[(0, None)] * len(prior)).x
+    return {name: round(float(weight), 4) for name, weight in zip(logits, weights, strict=True)}
+
+
+def pool(logits: Mapping[str, np.ndarray], weights: Mapping[str, float], allowed: np.ndarray) -> np.ndarray:
+    """[cases, candidates] Chances that add up to one over each case's allowed candidates."""
+    total = sum(weight * np.where(allowed, logits[name], 0.0) for name, weight in weights.items())
+    return softmax(np.where(allowed, total, np.finfo(np.float32).min), axis=1) * allowed

@@ -1,0 +1,3 @@
+from wrenchgraph.cli import main
+
+main(prog_name="wrenchgraph")
