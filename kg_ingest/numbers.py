@@ -1,0 +1,97 @@
+"""Numbers and durations as they are written in any country."""
+
+import math
+
+import numpy as np
+import pandas as pd
+
+from kg_ingest.errors import IngestError
+
+# Where a number stands in a longer text. Whether it is well formed is decided below.
+NUMBER = "[+\\-\u2212]?(?:\\d|[.,]\\d)(?:[.,]?\\d|[ '\u00a0\u202f]\\d{3})*(?:[eE][+-]?\\d+)?"
+
+_CURRENCY = r"(?:US|R|A|C)?[$€£¥₹]|\b(?:USD|EUR|GBP|CHF|CAD|AUD|INR|JPY|CNY|SEK|NOK|DKK|PLN|kr|Rs)\b\.?"
+_TIDYING = (
+    ("[\u00a0\u202f\u2009'\u2019]", " "),
+    ("[\u2212\u2013]", "-"),
+    (r"^\((.*)\)$|^(.*\d)-$", r"-\1\2"),  # an accountant's brackets, SAP's trailing minus
+)
+HOURS_IN = {
+    **dict.fromkeys(("s", "sec", "secs", "second", "seconds"), 1 / 3600),
+    **dict.fromkeys(("m", "min", "mins", "minute", "minutes"), 1 / 60),
+    **dict.fromkeys(("h", "hr", "hrs", "hour", "hours", "std"), 1.0),
+    **dict.fromkeys(("d", "day", "days"), 24.0),
+}
+
+
+class UnsettledError(IngestError):
+    """A value can be read in two ways. The caller adds the file and the column."""
+
+
+def read_number(text: str) -> float:
+    """One number typed by hand, in which a point is a decimal point."""
+    try:
+        number = read_numbers(pd.Series([text], dtype="str"), usual="." if "." in text else None).iloc[0]
+    except UnsettledError:
+        raise IngestError(f"'{text}' can be read in two ways. Write it without a comma.") from None
+    if math.isnan(number):
+        raise IngestError(f"'{text}' is not a number.")
+    return float(number)
+
+
+def read_numbers(text: pd.Series, decimal: str | None = None, usual: str | None = None) -> pd.Series:
+    """NaN where a cell is no number.
+
+    `1.234` and `1,234` follow `decimal`, else the column's other numbers, else the `usual` mark.
+    """
+    if not text.str.fullmatch(r"-?[\d.,]+")[text.notna()].all():
+        text = without_currency(text)
+        for pattern, replacement in _TIDYING:
+            text = text.str.replace(pattern, replacement, regex=True)
+    point, comma = _fits(text, "."), _fits(text, ",")
+    either = point & comma & text.str.contains("[.,]")
+    if either.any():
+        marks = decimal_marks(text)
+        mark = decimal or (marks.pop() if len(marks) == 1 else None if marks else usual)
+        if mark is None:
+            raise UnsettledError(
+                f"'{text[either].iloc[0]}' can be read in two ways. "
+                "Name the decimal mark: --decimal point or --decimal comma."
+            )
+        point &= ~either | (mark == ".")
+    plain = text.where(point).str.replace("[, ]", "", regex=True)
+    if (comma := comma & ~point).any():
+        plain = plain.mask(comma, text.str.replace("[. ]", "", regex=True).str.replace(",", "."))
+    numbers = plain.astype("float64[pyarrow]").astype("float64")
+    return numbers.where(np.isfinite(numbers))
+
+
+def without_currency(text: pd.Series) -> pd.Series:
+    return text.str.replace(f"[ \u00a0]*(?:{_CURRENCY})[ \u00a0]*", "", regex=True)
+
+
+def decimal_marks(text: pd.Series) -> set[str]:
+    """The decimal marks of those numbers that can be read in one way only."""
+    point, comma = _fits(text, "."), _fits(text, ",")
+    return {mark for mark, only in ((".", point & ~comma), (",", comma & ~point)) if only.any()}
+
+
+def split_durations(text: pd.Series) -> tuple[pd.Series, pd.Series]:
+    """The number in each of `3:00`, `90 min` and `2.5`, and the hours in its unit where it names one."""
+    hours = pd.Series(np.nan, index=text.index)
+    worded = text[text.str.contains(r"[:a-zA-Z]")].str.lower()
+    if worded.empty:
+        return text, hours
+    clock = worded.str.extract(r"^(\d+)(?::|\s*h\s*)([0-5]?\d)(?::([0-5]\d)|\s*m(?:in)?)?$").astype("float64")
+    seconds = (clock[0] * 3600 + clock[1] * 60 + clock[2].fillna(0)).dropna()
+    suffixed = worded.str.extract(rf"^(.*\d)\s*({'|'.join(HOURS_IN)})\.?$").dropna()
+    text = text.copy()
+    text[suffixed.index], hours[suffixed.index] = suffixed[0], suffixed[1].map(HOURS_IN).astype("float64")
+    text[seconds.index], hours[seconds.index] = seconds.astype("int64").astype("str"), HOURS_IN["s"]
+    return text, hours
+
+
+def _fits(text: pd.Series, mark: str) -> pd.Series:
+    group = "[, ]" if mark == "." else "[. ]"
+    whole = rf"\d+|[1-9]\d{{0,2}}(?:{group}\d{{2,3}})*{group}\d{{3}}"
+    return text.str.fullmatch(rf"[+-]?(?:(?:{whole})(?:[{mark}]\d*)?|[{mark}]\d+)(?:[eE][+-]?\d+)?")

@@ -1,0 +1,56 @@
+"""Rows that cannot be loaded go to a file, which can be mended and loaded in its turn."""
+
+import hashlib
+from pathlib import Path
+
+import pandas as pd
+
+from kg_ingest.errors import IngestError
+from kg_ingest.report import REJECT_COLUMNS
+from kg_ingest.rows import Rows
+from kg_ingest.spreadsheet import csv_text, write_table
+
+# More rejects than both of these, or than half the rows, show that the file is misread as a whole.
+MANY_ROWS = 10
+MANY_SHARE = 0.1
+SHOWN = 5
+
+
+def set_aside(rows: Rows, folder: Path | None) -> None:
+    """Report the rejected rows and, given a folder, write them there. Refuses a table with many."""
+    report, reasons = rows.report, rows.reasons.dropna()
+    if reasons.empty:
+        return
+    places = rows.sheet.places.loc[reasons.index]
+    lines = places["line"].astype("str")
+    lines = lines + " of " + places["tab"] if len(rows.sheet.tabs) > 1 else lines
+    report.rejected = len(reasons)
+    report.reasons = ("line " + lines + ": " + reasons)[~reasons.duplicated()].head(SHOWN).tolist()
+    if folder:
+        cells = rows.sheet.cells.loc[reasons.index].drop(columns=list(REJECT_COLUMNS), errors="ignore")
+        # An ignored column may hold personal details; only a shifted row cannot be mended without it.
+        private = cells.columns.intersection(report.ignored).difference(
+            [*rows.options.keep, *rows.options.skip]
+        )
+        cells.loc[places["overflow"].isna(), private] = None
+        line, reason, overflow = REJECT_COLUMNS
+        rejects = pd.concat([lines.rename(line), reasons.rename(reason), cells], axis=1)
+        if places["overflow"].notna().any():
+            rejects[overflow] = places["overflow"]
+        report.rejects_file = str(_write_once(rejects, folder, Path(rows.sheet.file).stem))
+    total = len(rows.cells)
+    if len(reasons) > min(total / 2, max(MANY_ROWS, MANY_SHARE * total)):
+        where = f"\nAll of them are in {report.rejects_file}." if folder else ""
+        raise IngestError(
+            f"{report.source}: {len(reasons):,} of {total:,} rows cannot be read as {report.table}, "
+            "so nothing was loaded." + "".join(f"\n  {reason}" for reason in report.reasons) + where
+        )
+
+
+def _write_once(rejects: pd.DataFrame, folder: Path, stem: str) -> Path:
+    """Named by its content, and never written over: someone may be mending it."""
+    digest = hashlib.sha256(csv_text(rejects).encode()).hexdigest()[:8]
+    path = folder / f"{stem[:100]}-rejects-{digest}.csv"
+    if not path.exists():
+        write_table(rejects, path)
+    return path

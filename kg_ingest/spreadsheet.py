@@ -1,0 +1,81 @@
+"""Tables written for people to open in a spreadsheet, which must never run a cell as a formula."""
+
+import uuid
+from collections.abc import Callable
+from pathlib import Path
+
+import pandas as pd
+
+from kg_ingest.errors import IngestError
+
+SHEET_ROWS = 1_048_576
+SHEET_CELL_LENGTH = 32_767
+
+# Text that already starts with apostrophes gets one more, so that taking one off always undoes it.
+_FORMULA = r"'*\s*[=+\-@]"
+_PLAIN_NUMBER = r"[+-]?[\d.,]+"
+
+
+def csv_text(frame: pd.DataFrame, separator: str = ",") -> str:
+    """CSV in which an apostrophe stands before any text that would start a formula."""
+    safe = pd.DataFrame({place: _escaped(column) for place, (_, column) in enumerate(frame.items())})
+    header = _escaped(pd.Series(frame.columns, dtype="str")).tolist()
+    # A lone carriage return is not quoted, and would start a row of its own.
+    text = safe.to_csv(sep=separator, index=False, header=header, lineterminator="\r\n")
+    return text.replace("\r\n", "\n")
+
+
+def unescaped(cells: pd.Series) -> pd.Series:
+    """The text as it was before `csv_text`."""
+    escaped = cells.str.match(f"'{_FORMULA}")
+    return cells.mask(escaped, cells.str.slice(1)) if escaped.any() else cells
+
+
+def write_table(frame: pd.DataFrame, path: Path) -> None:
+    """Write the format that the suffix names. The file appears whole or not at all."""
+    write = _WRITERS.get(path.suffix.lower())
+    if write is None:
+        raise IngestError(f"Cannot tell the format of {path.name}. End it in {', '.join(_WRITERS)}.")
+    draft = path.with_name(f".{uuid.uuid4().hex}{path.suffix.lower()}")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            write(frame, draft)
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise IngestError(f"Cannot write {path}: {error.strerror or error}") from error
+
+
+def _escaped(column: pd.Series) -> pd.Series:
+    if column.dtype.kind != "O":
+        return column
+    text = column.astype("str")
+    return text.mask(text.str.match(_FORMULA) & ~text.str.fullmatch(_PLAIN_NUMBER), "'" + text)
+
+
+def _write_text(text: str, path: Path) -> None:
+    # Excel needs the byte order mark to read anything but ASCII as UTF-8.
+    path.write_text(text, encoding="utf-8" if text.isascii() else "utf-8-sig", newline="")
+
+
+def _write_workbook(frame: pd.DataFrame, path: Path) -> None:
+    lengths = (cells.astype("str").str.len().max() for _, cells in frame.items() if cells.dtype.kind == "O")
+    if len(frame) >= SHEET_ROWS or any(length > SHEET_CELL_LENGTH for length in lengths):
+        raise IngestError("A sheet cannot hold this many rows or this long a text. Write .csv or .parquet.")
+    with path.open("wb") as file, pd.ExcelWriter(file, engine="xlsxwriter") as workbook:
+        sheet = workbook.book.add_worksheet("Sheet1")
+        sheet.add_write_handler(str, lambda _, *cell: sheet.write_string(*cell) if cell[2] else None)
+        frame.to_excel(workbook, index=False)
+
+
+_WRITERS: dict[str, Callable[[pd.DataFrame, Path], object]] = {
+    ".csv": lambda frame, path: _write_text(csv_text(frame), path),
+    ".tsv": lambda frame, path: _write_text(csv_text(frame, "\t"), path),
+    ".xlsx": _write_workbook,
+    ".parquet": lambda frame, path: frame.to_parquet(path, index=False),
+    ".json": lambda frame, path: frame.to_json(
+        path, orient="records", date_format="iso", force_ascii=False, double_precision=15
+    ),
+}

@@ -1,0 +1,1 @@
+"""Each input table, from checked rows to records."""
