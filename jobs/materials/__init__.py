@@ -1,0 +1,1 @@
+"""Ranking materials for parts: the export, the task and the look-up."""

@@ -1,0 +1,55 @@
+"""Ranking materials, as a `jobs.task.Task`."""
+
+from dataclasses import replace
+from datetime import datetime
+
+import pandas as pd
+
+from cypher import schema
+from cypher.keys import keys_of
+from cypher.store import Reader, Writer
+from jobs.errors import JobError
+from jobs.materials.records import Records, read_records
+from recommender.advice.materials.ranking import rank_all
+from recommender.advice.materials.shortlist import unmatched_note
+from recommender.backtest import Backtest
+from recommender.gate import Trained
+from recommender.materials import evaluation, training
+from recommender.materials.model import Model
+from recommender.storage import State
+from recommender.training import Options
+
+MODELS = tuple(training.RECIPES)
+RESULTS = schema.SUGGESTED_MATERIAL
+
+
+def export(graph: Reader, as_of: datetime | None) -> Records | None:
+    records = read_records(graph, as_of)
+    return None if records.design.used.empty else records
+
+
+def train(records: Records, model: str | None, live: State | None, options: Options) -> Trained:
+    """The live model is no rival: it has learned from nearly every part that could be held out."""
+    design = records.design
+    trained = training.train(design.parts, design.catalogue, model, options)
+    return replace(trained, message=" ".join([trained.message, *unmatched_note(design)]))
+
+
+def rank(records: Records, state: State, options: Options) -> pd.DataFrame:
+    design = records.design
+    return rank_all(design, Model.from_state(state, options.device).chances(design.parts, design.used))
+
+
+def publish(graph: Writer, records: Records, state: State, ranking: pd.DataFrame, run: str) -> None:
+    ends = {"owner": keys_of(ranking["part"]), "other": keys_of(ranking["material"])}
+    graph.replace_results(RESULTS, ranking[["rank", "score"]].assign(**ends), run)
+
+
+def backtest(
+    records: Records, what: str, model: str, options: Options, test_from: datetime | None
+) -> Backtest:
+    if test_from:
+        raise JobError(
+            "A parts list has no dates, so this backtest holds out products. Leave out --test-from."
+        )
+    return evaluation.backtest(records.design.parts, records.design.catalogue, model, options)

@@ -1,0 +1,47 @@
+"""All that the graph knows of parts and materials, with what is worked out from it once."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from recommender.advice.materials.catalogue import Catalogue
+from recommender.advice.materials.fit import Fit
+from recommender.advice.materials.joining import Joining
+from recommender.advice.materials.parts import Parts
+from recommender.advice.materials.similar import Similarity
+
+
+@dataclass(frozen=True)
+class Design:
+    parts: Parts
+    catalogue: Catalogue
+
+    @cached_property
+    def used(self) -> pd.Index:
+        """The materials that parts are made of. A model's chances are over these."""
+        return pd.Index(sorted(self.parts.uses["material"].unique()), dtype="str")
+
+    @cached_property
+    def joining(self) -> Joining:
+        return Joining(self.catalogue, self.used)
+
+    @cached_property
+    def fit(self) -> Fit:
+        return Fit(self.catalogue)
+
+    @cached_property
+    def similarity(self) -> Similarity:
+        return Similarity(self.parts)
+
+    def scores(self, parts: Parts, chances: np.ndarray) -> np.ndarray:
+        """[parts, materials] From the chances of the used materials, those of all, before any screening."""
+        return self.joining.spread(chances, self.fit.of(parts))
+
+    def rough_chances(self, part: Parts) -> np.ndarray:
+        """[1, used] With no model: what similar parts are made of, or else all parts."""
+        uses = self.parts.uses
+        votes = 1e-3 + self.similarity.to(part)[uses["row"]] ** 4
+        totals = np.bincount(self.used.get_indexer(uses["material"]), votes, len(self.used))
+        return totals[None] / max(totals.sum(), 1e-9)

@@ -1,0 +1,91 @@
+"""From the materials that parts lists name, such as "steel", to the catalogue's grades."""
+
+from collections import defaultdict
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from recommender.advice.materials.catalogue import Catalogue
+from recommender.advice.materials.families import family_named
+from recommender.advice.materials.properties import nearness
+from recommender.advice.materials.words import plain
+
+LENT = 0.1
+"""The most of a used material's chance that goes to untried ones like it."""
+SPARE = 0.02
+"""The chance that the untried materials share by their own fit, whatever was learned."""
+TRIED_WEIGHT = 3.0
+UNLIKE_PROCESS = 0.3
+
+
+class Joining:
+    def __init__(self, catalogue: Catalogue, used: pd.Index) -> None:
+        self.catalogue, self.used = catalogue, used
+        self._rows = catalogue.ids.get_indexer(used)
+        self.leads = np.zeros((len(used), len(catalogue)), bool)
+        """[used, materials] What each used material stands for. Failing all else, that is itself."""
+        for position, row in enumerate(self._rows):
+            self.leads[position, self.grades_of(row)] = True
+        self.tried = self.leads[self.leads.sum(axis=1) == 1].any(axis=0)
+        self.tried[self._rows] = True
+        self.candidates = catalogue.described | self.leads.any(axis=0)
+
+    @property
+    def unmatched(self) -> list[str]:
+        """The used materials that lead to nothing in the catalogue."""
+        return list(self.used[~(self.leads & self.catalogue.described).any(axis=1)])
+
+    def named(self, text: str) -> list[int]:
+        """The catalogue's entries with this id, name or alias."""
+        return self._names.get(plain(text), [])
+
+    def grades_of(self, row: int) -> list[int]:
+        catalogue, name = self.catalogue, self.catalogue.ids[row]
+        family, own = family_named(name), [row] * bool(catalogue.described[row])
+        if own and not family:
+            return own
+        members = np.flatnonzero(catalogue.within(family) & catalogue.described).tolist() if family else []
+        stated = self._stated_families.get(plain(name), [])
+        return sorted({*own, *members, *stated, *self.named(name)}) or [row]
+
+    def spread(self, chances: np.ndarray, fit: np.ndarray) -> np.ndarray:
+        """[parts, materials] Each used material's chance, shared among its grades by their fit."""
+        fit = fit * np.where(self.tried, TRIED_WEIGHT, 1)
+        scores = (chances / (fit @ self.leads.T)) @ self.leads
+        untried = self.candidates & ~self.tried
+        if untried.any():
+            scores += LENT * (chances / (fit @ self._likeness.T).clip(1)) @ self._likeness
+            scores += SPARE * untried / (fit @ untried)[:, None]
+        scores *= fit
+        return scores / scores.sum(axis=1, keepdims=True)
+
+    @cached_property
+    def _likeness(self) -> np.ndarray:
+        """[used, materials] How like a used grade each untried one is."""
+        likeness, suits = np.zeros(self.leads.shape), self.catalogue.processes.to_numpy()
+        for position in np.flatnonzero(self.leads.sum(axis=1) == 1):
+            row = int(self.leads[position].argmax())
+            shares_a_process = suits[:, suits[row]].any(axis=1)
+            likeness[position] = nearness(self.catalogue, row) ** 3 * np.where(
+                shares_a_process, 1, UNLIKE_PROCESS
+            )
+        return likeness * (self.candidates & ~self.tried)
+
+    @cached_property
+    def _names(self) -> dict[str, list[int]]:
+        table = self.catalogue.table
+        return self._index(table.index.to_series() + "; " + table["name"] + "; " + table["aliases"])
+
+    @cached_property
+    def _stated_families(self) -> dict[str, list[int]]:
+        return self._index(self.catalogue.table["family"])
+
+    def _index(self, lists: pd.Series) -> dict[str, list[int]]:
+        rows = defaultdict(list)
+        for row, names in enumerate(lists.tolist()):
+            for name in (
+                {plain(name) for name in names.split("; ")} - {""} if self.catalogue.described[row] else ()
+            ):
+                rows[name].append(row)
+        return rows

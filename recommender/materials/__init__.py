@@ -1,0 +1,1 @@
+"""Which material a plant would choose for a part, learned from its parts lists."""

@@ -1,0 +1,61 @@
+"""AKGP with parts for users and materials for items. A part starts from its traits alone."""
+
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from recommender.materials.features import Features
+from recommender.materials.rankers.base import Lesson, Ranker
+from recommender.models.akgp import AKGP, AKGPConfig
+from recommender.models.data import Dataset, Ragged, Sequences
+from recommender.progress import silent
+from recommender.storage import State
+from recommender.training import Options
+
+BANDS = 12
+CONFIG = AKGPConfig(epochs=15)
+
+
+class Graph(Ranker):
+    """The entities are the materials, the bands of numbers, the traits, then the catalogue's own."""
+
+    @staticmethod
+    def learn(lesson: Lesson, options: Options) -> State:
+        (n_parts, n_materials), known = lesson.chosen.shape, lesson.triples
+        first_trait = n_materials + BANDS * lesson.features.numbers.shape[1]
+        names = lesson.traits.append(pd.Index(known["trait"])).unique()  # a process is one entity for both
+        relations, kinds = pd.factorize(known["kind"])
+        tails = first_trait + names.get_indexer(known["trait"])
+        rows, materials, _ = lesson.examples()
+        dataset = Dataset(
+            n_users=n_parts,
+            n_items=n_materials,
+            n_entities=first_trait + len(names),
+            n_relations=max(len(kinds), 1),
+            users=rows,
+            items=materials,
+            groups=lesson.groups,
+            triples=np.stack([known["material"].to_numpy(int), relations, tails], axis=1),
+            traits=np.stack(_traits(lesson.features, n_materials), axis=1),
+        )
+        return AKGP.fit(dataset, CONFIG, replace(options, progress=silent)).state()
+
+    @cached_property
+    def _model(self) -> AKGP:
+        return AKGP.from_state(self.state, self.device)
+
+    def logits(self, features: Features) -> np.ndarray:
+        traits = Ragged.from_pairs(*_traits(features, self._model.sizes.items), len(features))
+        no_materials = Ragged(np.zeros(0, np.int64), np.zeros(len(features) + 1, np.int64))
+        return self._model.scores(Sequences(np.full(len(features), -1), no_materials, traits).whole())
+
+
+def _traits(features: Features, n_materials: int) -> tuple[np.ndarray, np.ndarray]:
+    """Each pair of a part and an entity that describes it."""
+    measured, numbers = np.nonzero(~np.isnan(features.numbers))
+    bands = BANDS * numbers + np.minimum(features.numbers[measured, numbers] * BANDS, BANDS - 1).astype(int)
+    rows, traits = features.traits.nonzero()
+    entities = np.concatenate([bands, BANDS * features.numbers.shape[1] + traits])
+    return np.concatenate([measured, rows]), n_materials + entities

@@ -1,0 +1,43 @@
+"""Logistic regression, which gets the most from rare words."""
+
+import warnings
+
+import numpy as np
+from scipy import sparse
+
+from recommender.materials.features import Features
+from recommender.materials.rankers.base import Lesson, Ranker
+from recommender.storage import State
+from recommender.training import Options
+
+KNOTS = 8
+"""A number acts through a line of this many straight pieces."""
+UNSEEN_LOGIT = -4.0
+
+
+class Linear(Ranker):
+    @staticmethod
+    def learn(lesson: Lesson, options: Options) -> State:
+        from sklearn.exceptions import ConvergenceWarning
+        from sklearn.linear_model import LogisticRegression
+
+        inputs, (rows, materials, shares) = _inputs(lesson.features), lesson.examples()
+        weights = np.zeros((inputs.shape[1], lesson.chosen.shape[1]), np.float32)
+        biases, seen = np.full(lesson.chosen.shape[1], UNSEEN_LOGIT), np.unique(materials)
+        biases[seen] = 0
+        if len(seen) > 1:
+            with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+                fitted = LogisticRegression(tol=1e-3).fit(inputs[rows], materials, shares)
+            fitted_for = seen[-len(fitted.coef_) :]  # of two classes, only the second has weights
+            weights[:, fitted_for], biases[fitted_for] = fitted.coef_.T, fitted.intercept_
+        return State(arrays={"weights": weights, "biases": biases})
+
+    def logits(self, features: Features) -> np.ndarray:
+        return _inputs(features) @ self.state.arrays["weights"] + self.state.arrays["biases"]
+
+
+def _inputs(features: Features) -> sparse.csr_array:
+    nearness = 1 - np.abs(features.numbers[:, :, None] * KNOTS - np.arange(KNOTS + 1))
+    pieces = np.nan_to_num(nearness).clip(0).reshape(len(features), -1)
+    dense = np.hstack([features.setting, pieces, np.zeros((len(features), 1))])  # never without a column
+    return sparse.hstack([features.traits, features.spelling, sparse.csr_array(dense)], "csr", np.float32)

@@ -1,0 +1,146 @@
+"""Training: each ranker learns once for each fold, to be weighed and judged, and then from everything."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import pandas as pd
+from scipy.special import log_softmax
+
+from recommender.advice.materials.catalogue import FAMILY, Catalogue
+from recommender.advice.materials.families import lineage
+from recommender.advice.materials.parts import Parts
+from recommender.advice.materials.words import counted, plain
+from recommender.blend import fit_weights
+from recommender.gate import LEAST_CASES, Trained, judge
+from recommender.materials.features import Vocabulary
+from recommender.materials.folds import Folds
+from recommender.materials.model import OWN, Model, shares_of, signatures_of
+from recommender.materials.rankers import RANKERS, Lesson, Ranker
+from recommender.materials.siblings import sibling_logits
+from recommender.metrics import ranks_of
+from recommender.training import Options
+
+EVIDENCE = ("forest", "boosting", "linear")
+RECIPES = {"auto": (*EVIDENCE, "akgp"), "evidence": EVIDENCE, "akgp": ("akgp",), "counts": ("counts",)}
+SIBLING_START = 0.3
+PROPERTY_BANDS = 4
+
+
+def train(parts: Parts, catalogue: Catalogue, recipe: str | None, options: Options) -> Trained:
+    """With no recipe named, `auto`, unless counting does better on held-out products."""
+    known = parts.uses["row"].nunique()
+    if known < LEAST_CASES:
+        message = (
+            f"Too few parts have a material ({known} of the {LEAST_CASES} needed), so ranking is by counts."
+        )
+        return Trained(
+            "counts", Study(parts, catalogue, ["counts"], options).model("counts").state(), message
+        )
+    name = recipe or "auto"
+    study = Study(parts, catalogue, [name, "counts"], options)
+    rivals = {"counting by kind": study.ranks("counts")} if name != "counts" else {}
+    verdict = judge(study.ranks(name), rivals, study.lesson.groups)
+    sentences = [verdict.message] if rivals else []
+    if verdict.lost_to and not recipe:
+        name = "counts"
+        sentences.append("Counting does better, so ranking is by counts.")
+    model = study.model(name)
+    sentences.append(f"Learned from {counted(known, 'part')}. {describe_weights(model.weights)}")
+    figures = {"weights": model.weights, "sibling_weights": model.sibling_weights, "gate": verdict.figures}
+    return Trained(name, model.state(), " ".join(sentences), figures)
+
+
+class Study:
+    """The rankers of some recipes, trained on the parts of known material."""
+
+    def __init__(self, parts: Parts, catalogue: Catalogue, recipes: Sequence[str], options: Options) -> None:
+        self._parts, self._options = parts, options
+        self._folds = folds = Folds(parts, options.seed)
+        self._materials = pd.Index(sorted(set(parts.uses["material"])))
+        self._vocabulary = Vocabulary.of(parts)
+        features, chosen = self._vocabulary.features(parts), shares_of(parts, self._materials)
+        triples = _triples(catalogue, self._materials)
+        whole = Lesson(features, chosen, folds.groups, self._vocabulary.traits, triples)
+        self.lesson = whole.take(np.flatnonzero(folds.known))
+        self._splits = [tuple(np.flatnonzero(mask[folds.known]) for mask in masks) for masks in folds]
+        self._rankers: dict[str, Ranker] = {}
+        self._held_out: dict[str, np.ndarray] = {}
+        names = list(dict.fromkeys(name for recipe in recipes for name in RECIPES[recipe]))
+        for done, name in enumerate(names):
+            options.progress("Materials", done, len(names))
+            self._rankers[name], self._held_out[name] = self._learn(name, self.lesson), self._hold_out(name)
+        options.progress("Materials", len(names), len(names))
+
+    def model(self, recipe: str) -> Model:
+        weights = self._weights(recipe, slice(None))
+        held_out = log_softmax(self._blended(weights), axis=1)
+        known = self._parts.take(np.flatnonzero(self._folds.known))
+        siblings = sibling_logits(known, self.lesson.chosen, np.exp(held_out))
+        start = {OWN: 1.0} | dict.fromkeys(siblings, SIBLING_START)
+        return Model(
+            self._materials,
+            self._vocabulary,
+            {name: self._rankers[name] for name, weight in weights.items() if weight or len(weights) == 1},
+            weights,
+            _fit({OWN: held_out} | siblings, start, self.lesson.chosen),
+            pd.Index(known.table["part"]),
+            signatures_of(self.lesson.features),
+            held_out.astype(np.float32),
+        )
+
+    def ranks(self, recipe: str) -> np.ndarray:
+        """[parts] The rank of each part's material, with rankers and weights from the other folds."""
+        logits = np.zeros(self.lesson.chosen.shape)
+        for learned, held_out in self._splits:
+            logits[held_out] = self._blended(self._weights(recipe, learned))[held_out]
+        return best_ranks(logits, self.lesson.chosen)
+
+    def _learn(self, name: str, lesson: Lesson) -> Ranker:
+        return RANKERS[name](RANKERS[name].learn(lesson, self._options), self._options.device)
+
+    def _hold_out(self, name: str) -> np.ndarray:
+        logits = np.zeros(self.lesson.chosen.shape)
+        for learned, held_out in self._splits:
+            ranker = self._learn(name, self.lesson.take(learned))
+            logits[held_out] = ranker.logits(self.lesson.features.take(held_out))
+        return logits
+
+    def _weights(self, recipe: str, rows: np.ndarray | slice) -> dict[str, float]:
+        logits = {name: self._held_out[name][rows] for name in RECIPES[recipe]}
+        return _fit(logits, dict.fromkeys(logits, 1 / len(logits)), self.lesson.chosen[rows])
+
+    def _blended(self, weights: Mapping[str, float]) -> np.ndarray:
+        return np.sum([weight * self._held_out[name] for name, weight in weights.items()], axis=0)
+
+
+def best_ranks(scores: np.ndarray, chosen: np.ndarray) -> np.ndarray:
+    """[parts] The best rank of any of a part's materials."""
+    return ranks_of(scores, np.where(chosen > 0, np.nan_to_num(scores), -np.inf).argmax(axis=1))
+
+
+def describe_weights(weights: Mapping[str, float]) -> str:
+    return f"Weights: {', '.join(f'{name} {weight:.2f}' for name, weight in weights.items())}."
+
+
+def _fit(
+    logits: Mapping[str, np.ndarray], start: Mapping[str, float], chosen: np.ndarray
+) -> dict[str, float]:
+    """The likeliest weights, which stay near `start` where cases are few."""
+    rows, materials = np.nonzero(chosen)
+    cases = {name: table[rows] for name, table in logits.items()}
+    started = np.sum([weight * cases[name] for name, weight in start.items()], axis=0)
+    fitted = fit_weights({"": started} | cases, materials, np.ones(started.shape, bool))
+    return {name: round(fitted[""] * weight + fitted[name], 4) for name, weight in start.items()}
+
+
+def _triples(catalogue: Catalogue, materials: pd.Index) -> pd.DataFrame:
+    """Each material's families, processes, attributes and property bands."""
+    facts = list(catalogue.facts[["row", "kind", "value"]].itertuples(index=False, name=None))
+    facts += [(row, FAMILY, one) for row, family in enumerate(catalogue.families) for one in lineage(family)]
+    bands = np.ceil(catalogue.typical.reset_index(drop=True).rank(pct=True) * PROPERTY_BANDS).stack().dropna()
+    facts += [(row, name, f"band {band:.0f}") for (row, name), band in bands.items()]
+    column = materials.get_indexer(catalogue.ids)
+    triples = [
+        (column[row], kind, f"{kind}={plain(value)}") for row, kind, value in facts if column[row] >= 0
+    ]
+    return pd.DataFrame(triples, columns=["material", "kind", "trait"])
