@@ -4,6 +4,7 @@ import csv
 import datetime as dt
 import io
 import itertools
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -23,6 +24,7 @@ from kg_ingest.spreadsheet import unescaped
 
 WORKBOOKS = (".xlsx", ".xlsm")
 SUFFIXES = (".csv", ".tsv", ".parquet", *WORKBOOKS)
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 HEADER_WITHIN = 50  # rows
 
 Recognise = Callable[[Sequence[str]], int]  # how many cells of a row are known headers
@@ -60,9 +62,9 @@ def _decoded(content: bytes, encoding: str | None) -> str:
     if encoding:
         text = content.decode(encoding)
     else:
-        encodings = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
-        match = charset_normalizer.from_bytes(content, cp_isolation=encodings, threshold=1.0).best()
-        text = "\0" if match is None else str(match)
+        matches = charset_normalizer.from_bytes(content, cp_isolation=ENCODINGS, threshold=math.inf)
+        # Valid UTF-8 is UTF-8, however well `Âµm` may score as Windows-1252.
+        text = str(min(matches, key=lambda match: "utf_8" not in match.could_be_from_charset, default="\0"))
     if "\0" in text:
         raise IngestError("it is not CSV, TSV, XLSX or Parquet. If it is text, name its --encoding.")
     return text.removeprefix("\ufeff")
@@ -98,11 +100,11 @@ def _text_grid(text: str, recognise: Recognise) -> Grid:
 def _workbook_grids(path: Path, wanted: str | None, recognise: Recognise) -> list[Grid]:
     limits.check_workbook(path)
     grids = []
-    with python_calamine.CalamineWorkbook.from_path(path, load_merged_cells=True) as workbook:
+    with python_calamine.CalamineWorkbook.from_path(path) as workbook:
         if wanted is not None and wanted not in workbook.sheet_names:
             raise IngestError(f"it has no sheet {wanted}. {nearest(wanted, workbook.sheet_names)}")
         for name in [wanted] if wanted else workbook.sheet_names:
-            rows = _sheet_rows(workbook.get_sheet_by_name(name))
+            rows = _sheet_rows(workbook.get_sheet_by_name(name, load_merged_cells=True))
             if rows:
                 head = [[_as_text(cell) or "" for cell in row] for row in rows[:HEADER_WITHIN]]
                 top = _header_row(head, recognise)

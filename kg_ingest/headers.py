@@ -1,7 +1,7 @@
 """Every header that `ingest` knows. Letter case, spaces and punctuation do not count."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
@@ -17,7 +17,7 @@ class Table:
 class Vendor:
     marks: str  # any of these headers shows that a file is this vendor's
     fields: Mapping[str, str]  # `A, B` is A, else B; `A + B` is their sum
-    misleading: str = field(default="")
+    misleading: str = ""
 
 
 _MACHINE = (

@@ -85,8 +85,8 @@ def check_layout(layout: Layout, sheet: Sheet) -> None:
         raise IngestError(
             f"{sheet.name}: read as {layout.table}, it has no column for "
             f"{' and none for '.join(need.replace('|', ' or ') for need in missing)}. "
-            f"Its columns are {listed(sheet.cells, 30)}. Name one with --map {missing[0].split('|')[0]}=COLUMN, "
-            "or another table with --as."
+            f"Its columns are {listed(sheet.cells, 30)}. "
+            f"Name one with --map {missing[0].split('|')[0]}=COLUMN, or another table with --as."
         )
     for name, picks in layout.doubts.items():
         choices = " or ".join(

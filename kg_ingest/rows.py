@@ -69,7 +69,9 @@ class Rows:
             return self.nothing()
         self.used.update(pick.columns)
         columns = [f"{c}: " + self.cells[c] if pick.keep_name else self.cells[c] for c in pick.columns]
-        if pick.join:
+        if pick.join and required:  # half an id would be another record's
+            text = reduce(lambda a, b: a + pick.separator + b, columns)
+        elif pick.join:
             separator = " " if name == "date" else pick.separator
             text = reduce(lambda a, b: (a + separator + b).fillna(a).fillna(b), columns)
         else:
@@ -134,13 +136,17 @@ class Rows:
         return next((units[squashed(name)] for name in names if squashed(name) in units), None)
 
     def settle(self, keys: pd.Series, ids: pd.Series, fields: pd.DataFrame) -> pd.DataFrame:
-        """One row of single-valued fields for each key. A record is loaded whole or not at all."""
+        """One row of single-valued fields for each key. A record is loaded whole or not at all.
+
+        A field in several columns has a line break in their names: `density\\nlow`, `density\\nhigh`.
+        """
         shared = keys.duplicated(keep=False) & keys.notna()
         if not shared.any():
             return fields[self.good].set_axis(keys[self.good])
         alike = fields[shared & self.good].apply(lambda c: keys_of(c) if c.dtype == "str" else c)
         differs = alike.groupby(keys).nunique() > 1
-        columns = {key: ", ".join(row.index[row]) for key, row in differs[differs.any(axis=1)].iterrows()}
+        differs = differs[differs.any(axis=1)].rename(columns=lambda name: name.partition("\n")[0])
+        columns = {key: ", ".join(row.index[row].unique()) for key, row in differs.iterrows()}
         self.reject(keys.isin(columns), "rows of " + ids + " differ in " + keys.map(columns).astype("str"))
         self.reject(shared & keys.isin(keys[~self.good]), "another row of " + ids + " is rejected")
         merged = fields[shared & self.good].sort_values(list(fields)).groupby(keys).first()

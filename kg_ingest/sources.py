@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import TypeAlias
 
 import pandas as pd
 
@@ -27,7 +28,7 @@ from kg_ingest.tables.design import read_materials, read_parts
 from kg_ingest.tables.maintenance import read_failures, read_machines, read_readings
 from kg_ingest.tables.work_orders import read_failure_report, read_work_orders
 
-Source = Path | str | pd.DataFrame
+Source: TypeAlias = Path | str | pd.DataFrame
 
 
 def open_tables(sources: Sequence[Source], options: ReadOptions) -> list[Rows]:

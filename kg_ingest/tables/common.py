@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import pandas as pd
 
 from cypher import schema
+from kg_ingest.headers import TABLES
 from kg_ingest.names import snake_case
 from kg_ingest.records import Records
 from kg_ingest.rows import Rows
@@ -26,8 +27,8 @@ def link_attributes(rows: Rows, records: Records, keys: pd.Series, columns: Mapp
     records.link(link, keys, rows.nothing(), kind=rows.nothing())  # with none, the old ones still go
     for name, values in columns.items():
         records.link(link, keys, values, kind=snake_case(name))
-        if name not in rows.report.columns:
-            rows.report.attributes[snake_case(name)] = name
+        if name not in TABLES[rows.table].fields:
+            rows.report.attributes[snake_case(name)] = rows.report.columns.pop(name, name)
 
 
 def keep_sample(rows: Rows, fields: pd.DataFrame) -> None:

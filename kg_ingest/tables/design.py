@@ -45,7 +45,7 @@ def _described(
 ) -> tuple[Records, pd.Series]:
     keys = keys_of(ids)
     values, texts = read_other_columns(rows)
-    ends = {f"{name} {end}": table[end] for name, table in values.items() for end in ("low", "high")}
+    ends = {f"{name}\n{end}": table[end] for name, table in values.items() for end in ("low", "high")}
     records = Records.of(node, rows.settle(keys, ids, pd.DataFrame(fields | ends)), keys, ids)
     link_attributes(
         rows, records, keys, {n: listed_values(cells) for n, cells in (attributes | texts).items()}

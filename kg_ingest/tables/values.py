@@ -7,7 +7,7 @@ import pandas as pd
 
 from kg_ingest.errors import IngestError
 from kg_ingest.headers import LINE_COLUMNS
-from kg_ingest.names import snake_case, split_brackets, squashed
+from kg_ingest.names import listed, snake_case, split_brackets, squashed
 from kg_ingest.numbers import NUMBER, without_currency
 from kg_ingest.properties import SI_UNITS, display_unit, needs_unit, property_name
 from kg_ingest.rows import Rows
@@ -20,7 +20,7 @@ _IDENTIFIER = r"(.*_)?(id|no|nr|number|code|rev|revision|grade|series)"
 _CELL = (
     rf"^(?P<before>[<>]=?|[≤≥~≈]|(?i:max|min)\.?|up to)?\s*(?P<first>{NUMBER})"
     rf"(?:\s*(?:-|\u2013|to|\.\.\.?|…)\s*(?P<second>{NUMBER})|\s*(?:±|\+/-)\s*(?P<margin>{NUMBER}))?"
-    r"\s*(?P<unit>[^\d\s.,+-].*?|1/.+?)??(?:\s+(?P<after>max|min)\.?)?$"
+    r"\s*(?P<unit>[^\d\s.,+-].*?|1/.+?)??(?:\s*(?<=[\s\d])(?P<after>(?i:max|min))\.?)?$"
 )
 
 
@@ -36,7 +36,8 @@ class _Column:
 def read_other_columns(rows: Rows) -> tuple[dict[str, pd.DataFrame], dict[str, pd.Series]]:
     """Each property's `low`, `high` and SI `unit` for each row, and the columns that stay text."""
     values: dict[str, pd.DataFrame] = {}
-    texts, taken = {}, {}
+    taken: dict[tuple[str, str], str] = {}
+    texts = {}
     for column in _columns(rows):
         table, rest = _read(rows, column)
         if rest.notna().any():
@@ -50,11 +51,16 @@ def read_other_columns(rows: Rows) -> tuple[dict[str, pd.DataFrame], dict[str, p
                     f'Leave one out with --drop "{column.name}".'
                 )
         values[column.property] = values.get(column.property, table).fillna(table)
-        described = f"{column.name} in {column.unit_column or column.unit}".removesuffix(" in None")
+        units = [unit for unit in (column.unit, column.unit_column) if unit]
+        described = " in ".join([str(rows.pick(column.name)), *units[:1]])
+        rows.report.columns.pop(column.name, None)
         earlier = rows.report.values.get(column.property)
         rows.report.values[column.property] = f"{earlier}; {described}" if earlier else described
     for name, table in values.items():
-        rows.reject(table["low"] > table["high"], f"the low end of {name} is above its high end")
+        if (swapped := table["low"] > table["high"]).any():
+            table.loc[swapped, ["low", "high"]] = table.loc[swapped, ["high", "low"]].to_numpy()
+            lines = listed(rows.sheet.places["line"][swapped.index[swapped]].astype("str"))
+            rows.report.notes.append(f"The two ends of {name} were the wrong way round on line {lines}.")
     return values, texts
 
 

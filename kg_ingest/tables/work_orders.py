@@ -5,7 +5,7 @@ import hashlib
 import pandas as pd
 
 from cypher import schema
-from cypher.keys import SEPARATOR, keys_of
+from cypher.keys import keys_of
 from kg_ingest.errors import IngestError
 from kg_ingest.names import listed, squashed
 from kg_ingest.records import Records
@@ -89,7 +89,7 @@ def _check_sites(rows: Rows, machines: pd.Series) -> None:
     if (sites > 1).any():
         site, machine = rows.picks["site"].columns[0], rows.picks["machine"].columns[0]
         raise IngestError(
-            f"{rows.sheet.name}: the same asset number is at several sites ({listed(sites.index[sites > 1])}). "
+            f"{rows.sheet.name}: an asset number is at several sites ({listed(sites.index[sites > 1])}). "
             f'Use --map "machine={site}+{machine}" if these are different machines, '
             f'or --map "machine={machine}" if they were moved.'
         )
