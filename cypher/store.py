@@ -27,7 +27,10 @@ MARK_LOAD = (
 class Reader(ABC):
     def query(self, name: str, /, **parameters: Any) -> pd.DataFrame:
         """Run `queries/NAME.cypher`."""
-        return self.execute(named_query(name), parameters).to_pandas()
+        table = self.execute(named_query(name), parameters)
+        return (
+            table if len(table) else table.schema.empty_table()
+        ).to_pandas()  # pandas trips over no chunks
 
     def revision(self) -> str | None:
         """A token that changes with every write. Refuses a graph that a newer release wrote."""

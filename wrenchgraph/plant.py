@@ -20,6 +20,8 @@ from wrenchgraph.errors import public_errors
 from wrenchgraph.settings import Neo4j, home_folder
 
 if TYPE_CHECKING:
+    from jobs.schedule import Schedule
+
     from jobs.runs import Run
     from kg_ingest.report import LoadReport
     from recommender.backtest import Backtest
@@ -214,6 +216,42 @@ class Plant:
         from jobs.status import status
 
         return status(self._workspace)
+
+    @public_errors()
+    def readiness(self) -> dict[str, Any]:
+        """Whether the records are fit to learn from: the facts, a `summary` and `warnings` in words."""
+        from kg_ingest.readiness import readiness
+
+        with self._workspace.store.reading() as graph:
+            return readiness(graph)
+
+    @public_errors()
+    def rollback(self, task: str | None = None, *, device: str = "auto") -> list[Run]:
+        """Make the model before live again and publish from it. It stays until the next `train` by hand."""
+        from jobs.rollback import rollback
+
+        return rollback(self._workspace, task, self._options(device=device))
+
+    @public_errors()
+    def backup(self, file: str | os.PathLike[str]) -> dict[str, int]:
+        """Write the graph and the models to a portable archive, and say what it holds."""
+        from jobs.archive import backup
+
+        return backup(self._workspace, Path(file))
+
+    @public_errors()
+    def restore(self, file: str | os.PathLike[str], *, replace: bool = False) -> dict[str, int]:
+        """Read an archive into this plant, which must be empty unless `replace` is given."""
+        from jobs.archive import restore
+
+        return restore(self._workspace, Path(file), replace)
+
+    @public_errors()
+    def schedule(self) -> Schedule:
+        """The jobs of `wrenchgraph.toml`."""
+        from jobs.schedule import Schedule
+
+        return Schedule.of(self._workspace)
 
     def _options(self, seed: int = 0, device: str = "auto") -> Options:
         from recommender.training import Options, choose_device

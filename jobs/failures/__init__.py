@@ -1,0 +1,1 @@
+"""The failures task: from the graph to the recommender and back."""

@@ -1,0 +1,17 @@
+from cypher.store import Reader
+from jobs.errors import JobError
+from jobs.failures.records import export
+from jobs.workspace import Workspace
+from recommender import storage
+from recommender.failures.log import Log
+from recommender.failures.ranker import FailureRanker, log_of
+
+
+def live_model(workspace: Workspace, graph: Reader, trained_by: str) -> tuple[FailureRanker, Log]:
+    """The live model and the newest records, on the CPU: one machine is too little work for a GPU."""
+    ranker = FailureRanker.from_state(storage.load(workspace.model_folder(trained_by)), "cpu")
+    records = export(graph)
+    log = records and log_of(records, ranker.grouping)
+    if not log or not len(log.events):
+        raise JobError("The graph holds no failures to rank. Load work orders with `wrenchgraph ingest`.")
+    return ranker, log

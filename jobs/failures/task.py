@@ -1,0 +1,78 @@
+"""Failures as a `jobs.task.Task`."""
+
+from datetime import datetime
+
+import numpy as np
+import pandas as pd
+
+from cypher import schema
+from cypher.keys import keys_of
+from cypher.store import Writer
+from jobs.failures.records import export
+from recommender.backtest import Backtest
+from recommender.errors import RecommenderError
+from recommender.failures import training
+from recommender.failures.backtest import Trial
+from recommender.failures.log import Cases
+from recommender.failures.ranker import RECIPES, FailureRanker, grouping_of, log_of, top_tens
+from recommender.failures.records import FailureRecords
+from recommender.gate import Trained
+from recommender.storage import State
+from recommender.training import Options
+
+__all__ = ["MODELS", "RESULTS", "backtest", "export", "publish", "rank", "train"]
+
+MODELS = tuple(RECIPES)
+RESULTS = schema.LIKELY_FAILURE
+
+
+def train(records: FailureRecords, model: str | None, live: State | None, options: Options) -> Trained:
+    return training.train(records, model, live and FailureRanker.from_state(live, options.device), options)
+
+
+def rank(records: FailureRecords, state: State, options: Options) -> pd.DataFrame:
+    ranker = FailureRanker.from_state(state, options.device)
+    log = log_of(records, ranker.grouping)
+    if not len(log.events):
+        raise RecommenderError("No corrective work order has a failure code. Run `wrenchgraph refresh`.")
+    in_service_on = records.as_of if records.is_past else max(records.as_of, datetime.now())
+    cases = Cases.on(log.today, np.flatnonzero(~(records.machines["retired"] <= in_service_on)))
+    lists, done = [pd.DataFrame(columns=["machine", "rank", "failure", "probability"])], 0
+    options.progress("Scoring machines", done, len(cases))
+    for block, chances in ranker.chances(log, cases):
+        lists.append(top_tens(log, chances, pd.DataFrame({"machine": log.machines[block.machine]})))
+        options.progress("Scoring machines", done := done + len(block), len(cases))
+    return pd.concat(lists[1:] or lists, ignore_index=True)
+
+
+def publish(graph: Writer, records: FailureRecords, state: State, ranking: pd.DataFrame, run: str) -> None:
+    """Derived failures are results too: they come before the lists that name them, and go after."""
+    grouping = grouping_of(state)
+    _regroup(graph, grouping.assignments(records) if grouping else records.orders.iloc[:0])
+    results = ranking.assign(owner=keys_of(ranking["machine"]), other=keys_of(ranking["failure"]))
+    graph.replace_results(RESULTS, results, run)
+    graph.query("failures/drop_unused_derived")
+
+
+def backtest(
+    records: FailureRecords, what: str, model: str, options: Options, test_from: datetime | None
+) -> Backtest:
+    if what == "diagnosis" and records.orders[["failure", "description"]].dropna().empty:
+        raise RecommenderError("No corrective work order has both a description and a failure code.")
+    trial = Trial.prepare(records, model, options, test_from)
+    return trial.diagnosis() if what == "diagnosis" else trial.failures()
+
+
+def _regroup(graph: Writer, orders: pd.DataFrame) -> None:
+    """Write only the orders whose derived failure changed."""
+    links = pd.DataFrame({"owner": keys_of(orders["work_order"]), "other": keys_of(orders["failure"])})
+    graph.mention(
+        schema.FAILURE, pd.DataFrame({"wg_key": links["other"], "id": orders["failure"]}).drop_duplicates()
+    )
+    changed = (
+        pd.concat([links, graph.query("failures/grouped_orders")])
+        .drop_duplicates(keep=False)["owner"]
+        .unique()
+    )
+    new_links = links[links["owner"].isin(changed)]
+    graph.put(schema.WORK_ORDER, pd.DataFrame({"wg_key": changed}), {schema.GROUPED_AS: new_links})

@@ -1,0 +1,1 @@
+"""Ranking the next failure of a machine, from earlier days alone."""

@@ -1,0 +1,43 @@
+"""Ranking one machine on the spot: every failure, and with a symptom if there is one."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from recommender.failures.log import Cases, Log
+from recommender.failures.ranker import FailureRanker
+
+RECOGNISED = 0.25  # the least cosine, with a past order or a failure's name, that is more than chance
+
+
+@dataclass(frozen=True)
+class Consultation:
+    ranking: pd.DataFrame
+    """`failure, probability` of every failure seen so far, the likeliest first."""
+    similar_orders: pd.DataFrame
+    """`work_order, machine, date, failure, description, similarity`, the most similar first."""
+    notes: list[str]
+
+
+def consult(ranker: FailureRanker, log: Log, machine: str, symptom: str | None) -> Consultation:
+    case = Cases.on(log.today, log.machines.get_indexer([machine]))
+    similar, texts, notes = log.records.orders.iloc[:0].assign(similarity=0.0), None, []
+    if symptom:
+        memory = ranker.symptom.memory(log, case)
+        matches = memory.search([symptom], case.day)
+        close = matches.similarity[0] >= RECOGNISED
+        similar = memory.orders.iloc[matches.orders[0, close]].assign(similarity=matches.similarity[0, close])
+        if close.any() or matches.name_similarity.max() >= RECOGNISED:
+            texts = [symptom]
+        else:
+            notes.append(
+                "Nothing in the symptom resembles a past work order or a failure's name, so it is not used."
+            )
+        if texts and not ranker.symptom.network:
+            notes.append("Too few orders have a text to learn from, so these probabilities are rough.")
+    chances = ranker.blend(log, case, ranker.logits(log, case, texts))[0]
+    order = np.argsort(-chances, kind="stable")
+    return Consultation(
+        pd.DataFrame({"failure": log.failures[order], "probability": chances[order]}), similar, notes
+    )

@@ -1,0 +1,137 @@
+"""The records as numbers: one event for each machine, failure and day."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+from typing import Any, Self, TypeVar
+
+import numpy as np
+import pandas as pd
+
+from recommender.advice.failures.states import judge_readings, states_before
+from recommender.failures.records import FailureRecords
+
+T = TypeVar("T")
+
+
+def days_of(dates: Any) -> np.ndarray:
+    """Days since 1970."""
+    return np.asarray(dates, "datetime64[D]").astype(np.int64)
+
+
+def date_of(day: int) -> datetime:
+    return pd.Timestamp(int(day), unit="D").to_pydatetime()
+
+
+@dataclass(frozen=True)
+class Cases:
+    """Questions of the form: this machine fails on this day; how? `failure` holds the answers, if known."""
+
+    machine: np.ndarray
+    day: np.ndarray
+    failure: np.ndarray
+
+    @classmethod
+    def on(cls, day: int, machines: np.ndarray) -> Self:
+        return cls(machines, np.full(len(machines), day), np.full(len(machines), -1))
+
+    def __len__(self) -> int:
+        return len(self.machine)
+
+    def __getitem__(self, rows: np.ndarray | slice) -> "Cases":
+        return Cases(self.machine[rows], self.day[rows], self.failure[rows])
+
+    def spread(self, most: int) -> "Cases":
+        """At most so many, evenly spaced."""
+        return self if len(self) <= most else self[np.arange(most) * len(self) // most]
+
+
+class Log:
+    """Failures are numbered as they first occurred, so an earlier log's numbers hold in a later one."""
+
+    def __init__(self, records: FailureRecords) -> None:
+        self.records = records
+        self.today = int(days_of(records.as_of))
+        self.machines = pd.Index(records.machines["machine"])
+        coded = records.orders.dropna(subset="failure")
+        day = days_of(coded["date"])
+        first = pd.Series(day).groupby(coded["failure"].array).min().sort_values(kind="stable")
+        self.failures, self.first_day = first.index, first.to_numpy()
+        rows = pd.DataFrame(
+            {
+                "day": day,
+                "machine": self.machines.get_indexer(coded["machine"]),
+                "failure": self.failures.get_indexer(coded["failure"]),
+            }
+        )
+        self.coded_orders = coded
+        self.order_cases = Cases(*(rows[name].to_numpy() for name in ("machine", "day", "failure")))
+        # Within a day a machine's events keep their order in time, so that its last failure is known.
+        events = rows.drop_duplicates().sort_values(["day", "machine"], kind="stable")
+        self.events = Cases(*(events[name].to_numpy() for name in ("machine", "day", "failure")))
+        self._remembered: dict[Hashable, Any] = {}
+
+    def before(self, day: int) -> "Log":
+        return self if day >= self.today else Log(self.records.before(date_of(day)))
+
+    def since(self, day: int) -> Cases:
+        return self.events[self.events.day >= day]
+
+    def day_after(self, share: float) -> int:
+        """The day on which that share of the events had passed."""
+        return int(self.events.day[int(share * len(self.events))])
+
+    def seen(self, cases: Cases) -> np.ndarray:
+        """[cases, failures] The candidates: whatever had occurred anywhere before the case's day."""
+        return self.first_day < cases.day[:, None]
+
+    def rankable(self, cases: Cases) -> Cases:
+        """Those whose failure was among their candidates."""
+        return cases[self.first_day[cases.failure] < cases.day]
+
+    @cached_property
+    def by_machine(self) -> Cases:
+        """The events machine by machine, each one's in time order."""
+        return self.events[np.argsort(self.events.machine, kind="stable")]
+
+    def history(self, cases: Cases) -> tuple[np.ndarray, np.ndarray]:
+        """Where each case's machine starts in `by_machine`, and how many events it had on earlier days."""
+        keys = self.remember("history", lambda: (self.by_machine.machine << 32) + self.by_machine.day)
+        start = np.searchsorted(self.by_machine.machine, cases.machine)
+        return start, np.searchsorted(keys, (cases.machine << 32) + cases.day) - start
+
+    def last_failure(self, cases: Cases) -> np.ndarray:
+        """The failure that each case's machine had last, or -1."""
+        start, length = self.history(cases)
+        return np.where(length > 0, self.by_machine.failure[start + length - 1], -1)
+
+    def attributes(self, of: str) -> dict[str, np.ndarray]:
+        """For each kind of attribute of a `Machine` or a `Failure`, each one's value as a number, or -1."""
+
+        def numbered() -> dict[str, np.ndarray]:
+            triples, ids = self.records.triples, self.machines if of == "Machine" else self.failures
+            fixed = triples[(triples["head_type"] == of) & triples["since"].isna()]
+            return {
+                kind: pd.factorize(rows.groupby("head")["tail"].first().reindex(ids))[0]
+                for kind, rows in fixed.groupby("relation")
+            }
+
+        return self.remember(("attributes", of), numbered)
+
+    def states(self, cases: Cases, most: int) -> np.ndarray:
+        """[cases, most] The numbers of the operating states that each machine was in, padded with -1."""
+        states = np.full((len(cases), most), -1)
+        if len(self.records.readings):
+            judged = self.remember("judged", lambda: judge_readings(self.records.readings))
+            names = self.remember("states", lambda: pd.Index(judged["state"].dropna().unique()))
+            moments = {"machine": self.machines[cases.machine], "date": cases.day.astype("datetime64[D]")}
+            held = states_before(judged, pd.DataFrame(moments)).groupby("moment").head(most)
+            states[held["moment"], held.groupby("moment").cumcount()] = names.get_indexer(held["state"])
+        return states
+
+    def remember(self, key: Hashable, make: Callable[[], T]) -> T:
+        """Tables that are built from the log once, and then serve any number of cases."""
+        if key not in self._remembered:
+            self._remembered[key] = make()
+        return self._remembered[key]

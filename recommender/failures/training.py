@@ -1,0 +1,73 @@
+"""Training for production: try the recipe, judge it on the newest records, then refit it on all."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from recommender.errors import RecommenderError
+from recommender.failures.counting import Counting
+from recommender.failures.derived import Grouping
+from recommender.failures.log import Cases, Log
+from recommender.failures.ranker import FailureRanker, can_learn, log_of
+from recommender.failures.records import FailureRecords
+from recommender.gate import Trained, judge
+from recommender.metrics import ranks_of
+from recommender.training import Options
+
+HELD_OUT_AFTER, GATE_AFTER = 0.8, 0.9
+GATE_CASES = 5_000
+COUNTING, LIVE = "counting", "the live model"
+
+
+def train(
+    records: FailureRecords, model: str | None, live: FailureRanker | None, options: Options
+) -> Trained:
+    """A named model always goes live. The default must be no worse than counting and the live model."""
+    grouping = Grouping.fit(records)
+    log = log_of(records, grouping)
+    if not len(log.events):
+        raise RecommenderError("No corrective work order has a failure code, or a text to derive one from.")
+
+    def going_live(ranker: FailureRanker, message: str, **figures: object) -> Trained:
+        derived = f" The log has few or no codes: {len(log.failures)} failures come from its text." * bool(
+            grouping
+        )
+        return Trained(ranker.model, replace(ranker, grouping=grouping).state(), message + derived, figures)
+
+    held_out_from, gate_from = log.day_after(HELD_OUT_AFTER), log.day_after(GATE_AFTER)
+    before_gate = log.before(gate_from)
+    if not can_learn(before_gate, held_out_from):
+        few = f"Too few records to train on ({len(log.events):,} failures), so the ranking is by counts."
+        return going_live(FailureRanker.counting(log), few)
+
+    trial = FailureRanker.fit(before_gate, held_out_from, model or "auto", options)
+    newest = log.since(gate_from).spread(GATE_CASES)
+    rivals = {
+        COUNTING: _ranks(replace(trial, parts={"counts": Counting()}, weights={"counts": 1}), log, newest)
+    }
+    if live and live.model != "counts" and bool(live.grouping) == bool(grouping):
+        rivals[LIVE] = _live_ranks(live, log, newest)
+    verdict = judge(_ranks(trial, log, newest), rivals, clusters=newest.day // 7)
+    weights = ", ".join(f"{name} {weight:.2f}" for name, weight in trial.weights.items())
+    message = f"{verdict.message} Weights: {weights}."
+    figures = {"weights": trial.weights, "gate": verdict.figures, "events": len(log.events)}
+    if model or not verdict.lost_to:
+        return going_live(trial.refit(log, options), message, **figures)
+    message = f"Worse than {' and '.join(verdict.lost_to)}, so {{}}. {message}"
+    if live:
+        return Trained(trial.model, None, message.format("the live model stays"), figures)
+    return going_live(FailureRanker.counting(log), message.format("the ranking is by counts"), **figures)
+
+
+def _ranks(ranker: FailureRanker, log: Log, cases: Cases) -> np.ndarray:
+    blocks = ranker.chances(log, cases)
+    return np.concatenate(
+        [ranks_of(np.where(log.seen(block), chances, -np.inf), block.failure) for block, chances in blocks]
+    )
+
+
+def _live_ranks(live: FailureRanker, log: Log, cases: Cases) -> np.ndarray:
+    ranks, unseen = np.full(len(cases), np.nan), cases.day >= live.learned_until
+    if unseen.any():
+        ranks[unseen] = _ranks(live, log, cases[unseen])
+    return ranks

@@ -1,0 +1,46 @@
+"""`demo`."""
+
+import shlex
+from pathlib import Path
+
+import click
+
+from wrenchgraph.cli.failures import show_failures
+from wrenchgraph.cli.materials import show_materials
+from wrenchgraph.cli.options import device_option, home_option, open_plant
+from wrenchgraph.cli.output import say
+from wrenchgraph.cli.training import show_runs
+
+DEMO_HOME = Path("wrenchgraph-demo")
+MACHINE, PART = "PRESS-07", "P-1166"
+
+
+@click.command()
+@click.option("--neo4j", is_flag=True, help="Use the Neo4j that NEO4J_URI names, not the embedded graph.")
+@device_option
+@home_option
+def demo(neo4j: bool, device: str) -> None:
+    """Run a simulated auto-parts plant, start to finish.
+
+    It lives in ./wrenchgraph-demo. WRENCHGRAPH_HOME and NEO4J_URI are ignored, so that simulated
+    records land among real ones only if you ask with --home or --neo4j.
+    """
+    from wrenchgraph.demo import simulate
+
+    say("A SIMULATED automotive parts plant: every record is generated, and says nothing about accuracy.", "")
+    with open_plant(DEMO_HOME, neo4j) as plant:
+        for table, records in simulate().items():
+            plant.ingest(records, table)
+            say(f"Loaded {len(records):,} rows of {table}.", aside=True)
+        show_runs(plant.refresh(device=device))
+        say("")
+        show_failures(plant.failures(MACHINE))
+        say("")
+        show_materials(plant.materials(PART))
+        command = f"wrenchgraph --home {shlex.quote(str(plant.home))}"
+    say(
+        "",
+        "Try next, on this simulated plant:",
+        f'  {command} failures {MACHINE} --symptom "oil leak at ram"',
+    )
+    say(f'  {command} materials --name "coolant hose clip" --require "max_service_temperature >= 120 degC"')
