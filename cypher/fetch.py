@@ -4,29 +4,39 @@ from collections.abc import Mapping, Sequence
 
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from cypher.query import Query
-from cypher.schema import Link, Node
+from cypher.schema import INTEGER, Link, Node
 from cypher.store import Reader
+
+SCAN_FROM_SHARE = 0.3  # of a label's nodes: reading them all is then quicker than sending the keys
 
 
 def fetch_nodes(graph: Reader, node: Node, keys: pd.Series, columns: Sequence[str]) -> pd.DataFrame:
-    """Those of these nodes that exist."""
+    """Those of these nodes that exist. The columns must include `wg_key`."""
     values = ", ".join(f"n.`{name}` AS `{name}`" for name in columns)
     types = {name: node.properties[name] for name in columns}
-    return _fetch(graph, node, keys, f"RETURN {values}", types)
+    return _fetch(graph, node, keys, f"RETURN {values}", types, "wg_key")
 
 
 def fetch_links(graph: Reader, link: Link, owners: pd.Series) -> pd.DataFrame:
     pattern = link.pattern("n", f"r:`{link.type}`", f"o:{link.other.label}")
     values = "".join(f", r.`{name}` AS `{name}`" for name in link.properties)
     rest = f"MATCH {pattern} WHERE o.wg_key IS NOT NULL RETURN n.wg_key AS owner, o.wg_key AS other{values}"
-    return _fetch(graph, link.owner, owners, rest, link.columns)
+    return _fetch(graph, link.owner, owners, rest, link.columns, "owner")
 
 
-def _fetch(graph: Reader, node: Node, keys: pd.Series, rest: str, types: Mapping[str, str]) -> pd.DataFrame:
-    query = Query(f"UNWIND $keys AS key MATCH (n:{node.label} {{wg_key: key}}) {rest}", types)
-    first = Query(f"MATCH (n:{node.label}) WHERE n.wg_key IS NOT NULL RETURN n.wg_key AS wg_key LIMIT 1")
-    if len(keys) and len(graph.execute(first, {})):  # a first load need not send its keys
-        return graph.execute(query, {"keys": keys.tolist()}).to_pandas()
-    return pa.schema([(name, query.type_of(name)) for name in types]).empty_table().to_pandas()
+def _fetch(
+    graph: Reader, node: Node, keys: pd.Series, rest: str, types: Mapping[str, str], key_column: str
+) -> pd.DataFrame:
+    every = f"MATCH (n:{node.label}) WHERE n.wg_key IS NOT NULL"
+    scan = Query(f"{every} {rest}", types)
+    if keys.empty:
+        return pa.schema([(name, scan.type_of(name)) for name in types]).empty_table().to_pandas()
+    total = graph.execute(Query(f"{every} RETURN count(*) AS total", {"total": INTEGER}), {})["total"][0]
+    if len(keys) < SCAN_FROM_SHARE * total.as_py():
+        look_up = Query(f"UNWIND $keys AS key MATCH (n:{node.label} {{wg_key: key}}) {rest}", types)
+        return graph.execute(look_up, {"keys": keys.tolist()}).to_pandas()
+    table = graph.execute(scan, {})
+    return table.filter(pc.is_in(table[key_column], value_set=pa.array(keys).cast(pa.string()))).to_pandas()

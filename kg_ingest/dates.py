@@ -30,7 +30,7 @@ _OPTION = "Set --date-order day-first or --date-order month-first."
 def read_dates(text: pd.Series, typed: pd.Series, order: str | None) -> pd.Series:
     """NaT where a cell is no date. `typed` marks the cells that a spreadsheet held as dates."""
     if not (iso := text.str.fullmatch(_ISO))[text.notna()].all():
-        text = text.str.replace("[\u00a0\u202f]", " ", regex=True).str.replace(_ZONE, r"\1", regex=True)
+        text = text.str.replace(_ZONE, r"\1", regex=True)
         text = text.str.replace(r"^(\d{4})(\d\d)(\d\d)\b", r"\1-\2-\3", regex=True)
         iso = text.str.fullmatch(_ISO)
     dates = pd.to_datetime(text.where(iso), format="ISO8601", errors="coerce").astype("datetime64[us]")

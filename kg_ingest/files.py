@@ -65,7 +65,7 @@ def _decoded(content: bytes, encoding: str | None) -> str:
         matches = charset_normalizer.from_bytes(content, cp_isolation=ENCODINGS, threshold=math.inf)
         # Valid UTF-8 is UTF-8, however well `Âµm` may score as Windows-1252.
         text = str(min(matches, key=lambda match: "utf_8" not in match.could_be_from_charset, default="\0"))
-    if "\0" in text:
+    if text.count("\0") * 20 > len(text):
         raise IngestError("it is not CSV, TSV, XLSX or Parquet. If it is text, name its --encoding.")
     return text.removeprefix("\ufeff")
 
@@ -92,9 +92,20 @@ def _text_grid(text: str, recognise: Recognise) -> Grid:
     header, body, numbers = rows[top] if rows else (), rows[top + 1 :], pd.Index(ends[top + 1 : -1]) + 1
     widths = pd.Series([len(row) for row in body], index=numbers, dtype="int64")
     limits.check_shape(len(body), max(len(header), widths.to_numpy().max(initial=0)))
-    cells = _tidy(pd.DataFrame(body, index=numbers, dtype=object)).apply(unescaped)
+    cells = _tidy(_columns(body, widths)).apply(unescaped)
     typed = pd.DataFrame(False, index=numbers, columns=cells.columns)
     return Grid(list(header), cells, typed, widths, separator=separator)
+
+
+def _columns(rows: list[tuple[str, ...]], widths: pd.Series) -> pd.DataFrame:
+    """Rows of any length as columns, without a Python object for each missing cell."""
+    cells = pd.array(pa.array(rows, pa.list_(pa.large_string())).flatten(), dtype="str")
+    starts = widths.cumsum() - widths
+    columns = {
+        place: cells.take((starts + place).where(widths > place, -1).to_numpy(), allow_fill=True)
+        for place in range(widths.to_numpy().max(initial=0))
+    }
+    return pd.DataFrame(columns, index=widths.index)
 
 
 def _workbook_grids(path: Path, wanted: str | None, recognise: Recognise) -> list[Grid]:
@@ -170,7 +181,11 @@ def _as_text(value: Any) -> str | None:
 def _tidy(cells: pd.DataFrame) -> pd.DataFrame:
     tidy = {}
     for place, column in cells.items():
-        text = column.astype("str").str.strip(" \t\r\n\u00a0\u200b\ufeff\u3000")
+        text = column.astype("str")
+        if text.str.contains("[^\x01-\x7f]").any():
+            text = text.str.normalize("NFC").str.replace("[\u00a0\u202f]", " ", regex=True)
+            text = text.str.replace("[\\x00\u200b\ufeff]", "", regex=True)
+        text = text.str.strip()
         if text.str.len().max() > limits.CELL_LENGTH:
             raise IngestError(f"line {text.str.len().idxmax()}: {limits.LONG_CELL}.")
         tidy[place] = text.mask(text == "")

@@ -8,13 +8,14 @@ import pandas as pd
 from kg_ingest.errors import IngestError
 
 # Where a number stands in a longer text. Whether it is well formed is decided below.
-NUMBER = "[+\\-\u2212]?(?:\\d|[.,]\\d)(?:[.,]?\\d|[ '\u00a0\u202f]\\d{3})*(?:[eE][+-]?\\d+)?"
+NUMBER = "[+\\-\u2212]?[.,]?\\d(?:[.,]?\\d| \\d{3})*(?:[eE][+-]?\\d+)?"
 
 _CURRENCY = r"(?:US|R|A|C)?[$€£¥₹]|\b(?:USD|EUR|GBP|CHF|CAD|AUD|INR|JPY|CNY|SEK|NOK|DKK|PLN|kr|Rs)\b\.?"
 _TIDYING = (
-    ("[\u00a0\u202f\u2009'\u2019]", " "),
+    (rf" *(?:{_CURRENCY}) *", ""),
+    ("(\\d)['\u2019](\\d)", r"\1 \2"),
     ("[\u2212\u2013]", "-"),
-    (r"^\((.*)\)$|^(.*\d)-$", r"-\1\2"),  # an accountant's brackets, SAP's trailing minus
+    (r"^\(([\d., ]+)\)$|^([\d., ]+)-$", r"-\1\2"),  # an accountant's brackets, SAP's trailing minus
 )
 HOURS_IN = {
     **dict.fromkeys(("s", "sec", "secs", "second", "seconds"), 1 / 3600),
@@ -44,10 +45,8 @@ def read_numbers(text: pd.Series, decimal: str | None = None, usual: str | None 
 
     `1.234` and `1,234` follow `decimal`, else the column's other numbers, else the `usual` mark.
     """
-    if not text.str.fullmatch(r"-?[\d.,]+")[text.notna()].all():
-        text = without_currency(text)
-        for pattern, replacement in _TIDYING:
-            text = text.str.replace(pattern, replacement, regex=True)
+    if not text.str.fullmatch(r"-?[0-9.,]+")[text.notna()].all():
+        text = tidy_numbers(text)
     point, comma = _fits(text, "."), _fits(text, ",")
     either = point & comma & text.str.contains("[.,]")
     if either.any():
@@ -66,8 +65,14 @@ def read_numbers(text: pd.Series, decimal: str | None = None, usual: str | None 
     return numbers.where(np.isfinite(numbers))
 
 
-def without_currency(text: pd.Series) -> pd.Series:
-    return text.str.replace(f"[ \u00a0]*(?:{_CURRENCY})[ \u00a0]*", "", regex=True)
+def tidy_numbers(text: pd.Series) -> pd.Series:
+    """Without currency, and with plain digits, spaces and signs."""
+    text = text.str.replace(r"(\d)([⁰¹²³⁴⁵⁶⁷⁸⁹⁻])", r"\1^\2", regex=True).str.normalize(
+        "NFKC"
+    )  # 10³ is not 103
+    for pattern, replacement in _TIDYING:
+        text = text.str.replace(pattern, replacement, regex=True)
+    return text
 
 
 def decimal_marks(text: pd.Series) -> set[str]:
@@ -94,4 +99,5 @@ def split_durations(text: pd.Series) -> tuple[pd.Series, pd.Series]:
 def _fits(text: pd.Series, mark: str) -> pd.Series:
     group = "[, ]" if mark == "." else "[. ]"
     whole = rf"\d+|[1-9]\d{{0,2}}(?:{group}\d{{2,3}})*{group}\d{{3}}"
-    return text.str.fullmatch(rf"[+-]?(?:(?:{whole})(?:[{mark}]\d*)?|[{mark}]\d+)(?:[eE][+-]?\d+)?")
+    number = rf"[+-]?(?:(?:{whole})(?:[{mark}]\d*)?|[{mark}]\d+)(?:[eE][+-]?\d+)?"
+    return text.str.fullmatch(number.replace(r"\d", "[0-9]"))

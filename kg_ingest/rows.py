@@ -19,6 +19,7 @@ from kg_ingest.sheets import Sheet, matches
 
 # Where a number or a date belongs, these stand for none. As an id, each is an id.
 NO_VALUE = ("-", "--", "\u2013", "\u2014", "?", "na", "n/a", "n.a.", "#n/a", "nan", "nat", "null", "none")
+TOTALS = ("total", "totals", "grand total", "sum")
 YES = ("yes", "y", "true", "1", "x")
 NO = ("no", "n", "false", "0")
 
@@ -36,6 +37,9 @@ class Rows:
         self.used = {column for pick in self.picks.values() for column in pick.columns}
         self.shifted = sheet.places["overflow"][self.cells.index].notna()
         self.reject(self.shifted, "more cells than the header has: a separator in a text needs quotes")
+        last = self.cells.iloc[-1].dropna().str.lower().str.rstrip(":")
+        if len(last) and last.iloc[0] in TOTALS:
+            self.reject(pd.Series(True, index=self.cells.index[-1:]), "a row of totals")
 
     @property
     def good(self) -> pd.Series:

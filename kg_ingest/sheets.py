@@ -74,12 +74,21 @@ def _sheet(file: str, grid: Grid) -> Sheet:
     repeated_header = pd.Series(True, index=cells.index)
     for place in names:
         repeated_header &= cells[place] == grid.header[place].strip()
-    rows = grid.cells.notna().any(axis=1) & ~repeated_header
+    rows = _has_content(grid.cells) & ~repeated_header
     places = pd.DataFrame({"tab": grid.sheet, "line": cells.index, "overflow": _overflow(grid, names, rows)})
     typed = grid.typed.reindex(columns=list(names), fill_value=False)
     frames = (frame[rows].rename(columns=names).reset_index(drop=True) for frame in (cells, typed, places))
     cells, typed, places = frames
     return Sheet(file, [grid.sheet] if grid.sheet else [], cells, typed, places, grid.separator)
+
+
+def _has_content(cells: pd.DataFrame) -> pd.Series:
+    """Not an empty row, nor a ruled line of dashes."""
+    found = pd.Series(False, index=cells.index)
+    for _, column in cells.items():
+        if not found.all():
+            found |= column.str.contains("[^-=_*`+| ]")
+    return found
 
 
 def _column_names(header: list[str]) -> dict[int, str]:

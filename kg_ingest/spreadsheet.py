@@ -12,7 +12,7 @@ SHEET_ROWS = 1_048_576
 SHEET_CELL_LENGTH = 32_767
 
 # Text that already starts with apostrophes gets one more, so that taking one off always undoes it.
-_FORMULA = r"'*\s*[=+\-@]"
+_FORMULA = r"'*[ \t\r\n]*[=+\-@]"
 _PLAIN_NUMBER = r"[+-]?[\d.,]+"
 
 
@@ -27,7 +27,7 @@ def csv_text(frame: pd.DataFrame, separator: str = ",") -> str:
 
 def unescaped(cells: pd.Series) -> pd.Series:
     """The text as it was before `csv_text`."""
-    escaped = cells.str.match(f"'{_FORMULA}")
+    escaped = cells.str.contains(f"^'{_FORMULA}")
     return cells.mask(escaped, cells.str.slice(1)) if escaped.any() else cells
 
 
@@ -52,7 +52,7 @@ def _escaped(column: pd.Series) -> pd.Series:
     if column.dtype.kind != "O":
         return column
     text = column.astype("str")
-    return text.mask(text.str.match(_FORMULA) & ~text.str.fullmatch(_PLAIN_NUMBER), "'" + text)
+    return text.mask(text.str.contains(f"^{_FORMULA}") & ~text.str.fullmatch(_PLAIN_NUMBER), "'" + text)
 
 
 def _write_text(text: str, path: Path) -> None:

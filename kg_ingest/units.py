@@ -27,9 +27,9 @@ _RESPELLINGS = (
     (r"(?i)^(pounds?|lbs?)/(inch(es)?|in)\^2$|^psi$", "psi"),
     (r"(?i)\bmpa\b", "MPa"),  # no material is rated in millipascals
     (r"(?i)\bgpa\b", "GPa"),
-    (r"(?i)\b(kg|ksi|mm|cm)\b", lambda match: match[0].lower()),
-    (r"^W/m[ .·-]?K$", "W/(m*K)"),  # pint reads mK as millikelvin
-    (r"^J/kg[ .·-]?K$", "J/(kg*K)"),
+    (r"(?i)^(k?g|lb)/(c?m|in|ft)\^\d$|\b(kg|ksi|mm|cm|in)\b", lambda match: match[0].lower()),
+    (r"(?i)^W/m[ .·-]?K$", "W/(m*K)"),  # pint reads mK as millikelvin
+    (r"(?i)^J/kg[ .·-]?K$", "J/(kg*K)"),
     (r"^mils?$", "thou"),
     (r'^"$', "inch"),
     (r"^/", "1/"),

@@ -33,9 +33,10 @@ def read_readings(rows: Rows) -> Records:
             "value": rows.numbers("value"),
         }
     )
-    rows.reject(readings["value"].isna(), "no value")
+    if gaps := (rows.good & readings["value"].isna()).sum():  # a sensor's gap is no mistake
+        rows.report.notes.append(f"Rows without a value, which are left out: {gaps:,}.")
     keep_sample(rows, readings)
-    readings = readings[rows.good].assign(date=readings["date"].dt.normalize())
+    readings = readings.assign(date=readings["date"].dt.normalize())[rows.good].dropna()
     for name in ("machine", "signal"):
         keys = keys_of(readings[name])
         spellings = commonest(pd.DataFrame({"wg_key": keys, "id": readings[name]}))

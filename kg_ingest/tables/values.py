@@ -8,7 +8,7 @@ import pandas as pd
 from kg_ingest.errors import IngestError
 from kg_ingest.headers import LINE_COLUMNS
 from kg_ingest.names import listed, snake_case, split_brackets, squashed
-from kg_ingest.numbers import NUMBER, without_currency
+from kg_ingest.numbers import NUMBER, tidy_numbers
 from kg_ingest.properties import SI_UNITS, display_unit, needs_unit, property_name
 from kg_ingest.rows import Rows
 from kg_ingest.units import find_unit
@@ -124,7 +124,7 @@ def _parse_header(header: str) -> tuple[str, str, str | None, str | None]:
 def _read(rows: Rows, column: _Column) -> tuple[pd.DataFrame | None, pd.Series]:
     """The column's values, if it is numeric, and the cells that stay text."""
     written = rows.text(column.name)
-    text = without_currency(rows.filled(written))
+    text = tidy_numbers(rows.filled(written))
     declared = bool(column.property in SI_UNITS or column.unit or column.unit_column or column.end)
     enough = 0 if declared else NUMERIC_SHARE * text.count()
     is_id = re.fullmatch(_IDENTIFIER, column.property) or text.str.match(r"0\d").any()
@@ -181,6 +181,19 @@ def _one_dimension(
         raise IngestError(
             f"{rows.sheet.name}: column {rows.pick(column.name)} holds {column.property}, but in what unit? "
             f'Say so like --unit "{column.property}={display_unit(column.property, wanted).name}".'
+        )
+    in_brackets = (
+        column.unit == "%" and "%" in column.name and not rows.given_unit(column.name, column.property)
+    )
+    if (
+        in_brackets
+        and column.property in SI_UNITS
+        and ends.max(axis=None) < 1
+        and rows.typed(column.name).any()
+    ):
+        raise IngestError(  # a cell that shows 12% holds 0.12
+            f"{rows.sheet.name}: every value in {column.name} is below 1. Say whether they are fractions, "
+            f'with --unit "{column.property}=1", or percentages, with --unit "{column.property}=%".'
         )
     rows.reject(unitless, f"{column.name} has no unit")
     rows.reject(si.notna() & (si != wanted), f"{column.name} cannot be in " + spellings)
