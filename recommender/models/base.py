@@ -16,6 +16,7 @@ from recommender.storage import State
 from recommender.training import Options, choose_device, load_weights, seeded, weights_of
 
 SCORING_BLOCK = 1024
+INITIAL_SPREAD = 0.05
 AVERAGING = 6
 """The averaged weights lag the optimiser's by about one in this many of the steps taken so far."""
 
@@ -33,6 +34,9 @@ class Config:
     patience: int = 4
     """How many epochs without a better validation end the training."""
     learning_rate: float = 0.01
+    """Adam's rate for the layers."""
+    embedding_rate: float = 0.02
+    """Adam's rate for the embeddings, each of which learns from few examples."""
     l2: float = 1e-5
     """The weight of the penalty on all parameters: λ of AKGP's Eq. 23 and AKCISR's Eq. 29."""
     dropout: float = 0.1
@@ -43,8 +47,8 @@ class Network(nn.Module):
 
     def __init__(self, sizes: Sizes, config: Config) -> None:
         super().__init__()
-        self.entities = nn.Parameter(0.1 * torch.randn(sizes.entities, config.dimensions))
-        self.relations = nn.Parameter(0.1 * torch.randn(2 * sizes.relations + 1, config.dimensions))
+        self.entities = nn.Parameter(INITIAL_SPREAD * torch.randn(sizes.entities, config.dimensions))
+        self.relations = nn.Parameter(INITIAL_SPREAD * torch.randn(2 * sizes.relations + 1, config.dimensions))
 
     def logits(self, queries: Queries) -> Tensor:
         """[queries, items], for queries in order of sequence and prefix."""
@@ -136,9 +140,10 @@ class Optimiser:
     def __init__(self, network: Network, config: Config) -> None:
         self.live: Any = copy.deepcopy(network).train()
         self._pairs = list(zip(network.parameters(), self.live.parameters(), strict=True))
-        self._adam = torch.optim.Adam(
-            self.live.parameters(), config.learning_rate, weight_decay=config.l2, fused=True
-        )
+        embeddings = list(self.live.parameters(recurse=False))
+        layers = [parameter for layer in self.live.children() for parameter in layer.parameters()]
+        groups = [{"params": embeddings, "lr": config.embedding_rate}, {"params": layers}]
+        self._adam = torch.optim.Adam(groups, config.learning_rate, weight_decay=config.l2, fused=True)
         self._steps = 0
 
     def descend(self, losses: Iterable[Tensor]) -> float:

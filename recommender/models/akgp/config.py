@@ -7,6 +7,9 @@ from recommender.models.base import Config
 class AKGPConfig(Config):
     """The defaults suit a plant's records."""
 
+    learning_rate: float = 0.001
+    l2: float = 1e-4
+    dropout: float = 0.3
     depth: int = 1
     """L, the layers of propagation."""
     spaces: int = 2

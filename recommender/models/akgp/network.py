@@ -16,28 +16,47 @@ from recommender.models.sparse import Sparse, row_sums
 
 
 class Links:
-    """The triples and the interactions as sparse matrices on the device."""
+    """The triples and the interactions as sparse matrices on the device.
+
+    The sources are the entities that a set of Eq. 8 to 11 can hold before the last layer. Items come first.
+    """
 
     def __init__(self, dataset: Dataset, triples: np.ndarray, depth: int, device: torch.device) -> None:
         n_users, n_items, n_entities, _ = dataset.sizes
-        # No set of Eq. 10 to 13 holds a head that lies farther out.
-        heads, relations, tails = triples[within(depth - 1, dataset, triples)[triples[:, 0]]].T
+        is_source = within(depth - 1, dataset, triples)
+        line, n_sources = is_source.cumsum() - 1, int(is_source.sum())
+        heads, relations, tails = triples[is_source[triples[:, 0]]].T
+        heads, onward = line[heads], is_source[tails]
         starts_pair = (np.diff(heads, prepend=-1) != 0) | (np.diff(relations, prepend=-1) != 0)
         pair, n_pairs = starts_pair.cumsum() - 1, int(starts_pair.sum())
 
+        self.sources = torch.as_tensor(np.flatnonzero(is_source), device=device)
         self.pair_heads = torch.as_tensor(heads[starts_pair], device=device)
         self.pair_relations = torch.as_tensor(relations[starts_pair], device=device)
         self.pair_sizes = torch.as_tensor(np.bincount(pair), dtype=torch.float32, device=device)
         self.pair_tails = Sparse(pair, tails, (n_pairs, n_entities), device)
-        self.head_pairs = Sparse(heads[starts_pair], np.arange(n_pairs), (n_entities, n_pairs), device)
-        self.head_tails = Sparse(heads, tails, (n_entities, n_entities), device)
+        self.head_pairs = Sparse(heads[starts_pair], np.arange(n_pairs), (n_sources, n_pairs), device)
+        self.head_tails = Sparse(heads[onward], line[tails[onward]], (n_sources, n_sources), device)
         self.user_items = Sparse(dataset.users, dataset.items, (n_users, n_items), device)
-        self.user_traits = Sparse(dataset.traits[:, 0], dataset.traits[:, 1], (n_users, n_entities), device)
+        self.user_traits = Sparse(dataset.traits[:, 0], line[dataset.traits[:, 1]], (n_users, n_sources), device)
+
+
+def summing(n: int, d: int, bias: bool = True) -> nn.Linear:
+    """A layer that starts as the sum of n vectors of width d.
+
+    So the towers start in one space, where a user is near the items that share its entities. From random
+    weights they would have to learn that, and on sparse data they memorise the pairs first.
+    """
+    layer = nn.Linear(n * d, d, bias)
+    layer.weight = nn.Parameter(torch.eye(d).repeat(1, n))
+    if bias:
+        nn.init.zeros_(layer.bias)
+    return layer
 
 
 class AKGPNetwork(Network):
     table: Tensor
-    """[entities, width] `entity_table`, kept for scoring."""
+    """[entities, width] `entity_table`, kept for scoring. An entity that training never read counts for nothing."""
     item_vectors: Tensor
     """[items, d + 1] The item tower over all the training data, kept for scoring."""
 
@@ -47,8 +66,8 @@ class AKGPNetwork(Network):
         d, layers = config.dimensions, config.depth + 1
         narrow = d // self.spaces
         # 4.1.2: the k mapping matrices, side by side
-        self.map_entities = nn.Linear(d, d, bias=False) if config.spaces else nn.Identity()
-        self.map_relations = nn.Linear(d, d, bias=False) if config.spaces else nn.Identity()
+        self.map_entities = summing(1, d, bias=False) if config.spaces else nn.Identity()
+        self.map_relations = summing(1, d, bias=False) if config.spaces else nn.Identity()
         self.attention = nn.Sequential(
             nn.Linear(2 * narrow, narrow),
             nn.ReLU(),
@@ -56,19 +75,19 @@ class AKGPNetwork(Network):
             nn.ReLU(),
             nn.Linear(narrow, 1),
         )
-        self.aggregate_user = nn.Linear(layers * d, d)
-        self.aggregate_item = nn.Linear(2 * layers * d, d)
+        self.aggregate_user = summing(layers, d)
+        self.aggregate_item = summing(2 * layers, d)
         self.popularity = nn.Parameter(torch.ones(()))
         self.dropout = nn.Dropout(config.dropout)
         self.register_buffer("table", torch.zeros(sizes.entities, layers * (d + self.spaces)))
         self.register_buffer("item_vectors", torch.zeros(sizes.items, d + 1))
 
     def entity_table(self, links: Links) -> Tensor:
-        """[entities, (L + 1)(d + k)] For each layer and space, a weighted sum of vectors and its weight."""
+        """[sources, (L + 1)(d + k)] For each layer and space, a weighted sum of vectors and its weight."""
         k = self.spaces
-        entities = self.map_entities(self.entities)
+        entities = self.map_entities(self.entities.index_select(0, links.sources))
         narrow = entities.shape[1] // k
-        tails = links.pair_tails.times(entities).view(-1, k, narrow)
+        tails = self.map_entities(links.pair_tails.times(self.entities)).view(-1, k, narrow)
         pairs = torch.cat([tails, links.pair_sizes[:, None, None].expand(-1, k, 1)], -1)
         if self.config.attention:
             heads = entities.index_select(0, links.pair_heads).view(-1, k, narrow)
@@ -111,8 +130,9 @@ class AKGPNetwork(Network):
     @torch.no_grad()
     def settle(self, links: Links, context: Tensor) -> None:
         """Keep what scoring needs, so that it needs neither the graph nor the interactions."""
-        self.table = self.entity_table(links)
-        self.item_vectors = self.towers(self.table, links, context)[1]
+        table = self.entity_table(links)
+        self.table[links.sources] = table
+        self.item_vectors = self.towers(table, links, context)[1]
 
     def logits(self, queries: Queries) -> Tensor:
         sequences, sequence, prefix = queries.sequences, queries.sequence, queries.prefix
