@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any, Self
 import pandas as pd
 
 from cypher.store import Store
+from jobs.overview import backtests, fleet, orders
 from jobs.workspace import Workspace
 from recommender.progress import Progress, silent
 from wrenchgraph.errors import public_errors
@@ -201,7 +202,83 @@ class Plant:
         """Measure `failures`, `diagnosis` or `materials` on held-out records, beside the baselines."""
         from jobs.workflows import backtest
 
-        return backtest(self._workspace, what, model, self._options(seed, device), test_from)
+        result = backtest(self._workspace, what, model, self._options(seed, device), test_from)
+        backtests.keep(self._workspace, what, model, result)
+        return result
+
+    @public_errors()
+    def backtests(self) -> list[dict[str, Any]]:
+        """The latest backtest of each kind: its `verdict`, `figures` and `calibration`."""
+        return backtests.latest(self._workspace)
+
+    @public_errors()
+    def fleet(self) -> dict[str, Any]:
+        """The fleet's totals, and whether the written-back results are `behind` the records."""
+        return fleet.summary(self._workspace)
+
+    @public_errors()
+    def machines(self, search: str = "", *, by: str = "failures") -> pd.DataFrame:
+        """The machines that match, with their totals, by most `failures`, `downtime` or `cost`."""
+        return fleet.machines(self._workspace, search, by)
+
+    @public_errors()
+    def pareto(self, search: str = "") -> pd.DataFrame:
+        """The failures that have occurred and match, the commonest first, with their shares of all."""
+        return fleet.pareto(self._workspace, search)
+
+    @public_errors()
+    def machine(self, machine: str) -> dict[str, Any]:
+        """A machine's totals, attributes, place in the hierarchy and corrective orders."""
+        from jobs.overview.machine import record
+
+        return record(self._workspace, machine)
+
+    @public_errors()
+    def failure(self, failure: str) -> dict[str, Any]:
+        """Where a failure occurs, its orders by month, and its causes, remedies and replaced parts."""
+        from jobs.overview.failure import record
+
+        return record(self._workspace, failure)
+
+    @public_errors()
+    def work_orders(self, ids: Sequence[str] | str) -> pd.DataFrame:
+        """Those of these work orders that exist: one row for each failure of each, newest first."""
+        with self._workspace.store.reading() as graph:
+            return orders.named(graph, [ids] if isinstance(ids, str) else ids)
+
+    @public_errors()
+    def parts(self, search: str = "") -> pd.DataFrame:
+        """The parts whose id, name, product, process or material match."""
+        from jobs.overview.design import parts
+
+        return parts(self._workspace, search)
+
+    @public_errors()
+    def part(self, part: str) -> dict[str, Any]:
+        """A part's name, materials, requirements and attributes."""
+        from jobs.overview.design import part as record
+
+        return record(self._workspace, part)
+
+    @public_errors()
+    def part_fields(self) -> pd.DataFrame:
+        """Each `kind` that `materials` takes in `attributes`, with its unit or its commonest values."""
+        from jobs.overview.design import part_fields
+
+        return part_fields(self._workspace)
+
+    @public_errors()
+    def catalogue(self) -> pd.DataFrame:
+        """Each property of each material: `low` and `high` in SI, and as `text` in the everyday `unit`."""
+        from jobs.overview.design import catalogue
+
+        return catalogue(self._workspace)
+
+    @public_errors()
+    def ping(self) -> None:
+        """Raise `UnavailableError` unless the graph can be read."""
+        with self._workspace.store.reading():
+            pass
 
     @public_errors()
     def export(self, what: str) -> pd.DataFrame:

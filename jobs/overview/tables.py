@@ -1,0 +1,45 @@
+"""What the overviews share."""
+
+from collections.abc import Sequence
+from datetime import date, datetime, time, timedelta
+from typing import Any
+
+import pandas as pd
+
+from cypher.keys import key_of, keys_of
+
+
+def tomorrow() -> datetime:
+    """An order dated later is a plan or a slip, and is no failure yet."""
+    return datetime.combine(date.today() + timedelta(days=1), time())
+
+
+def searchable(table: pd.DataFrame, columns: Sequence[str]) -> pd.DataFrame:
+    """Add the column `words`, in which `matching` looks."""
+    return table.assign(words=keys_of(*(table[name].fillna("") for name in columns)))
+
+
+def matching(table: pd.DataFrame, search: str) -> pd.DataFrame:
+    """The rows that hold every word of the search, in any letter case."""
+    for word in key_of(search).split():
+        table = table[table["words"].str.contains(word, regex=False)]
+    return table.drop(columns="words").reset_index(drop=True)
+
+
+def joined(values: pd.Series, owners: pd.Series) -> pd.Series:
+    """Each owner's distinct values in one text, as an input cell would list them."""
+    pairs = pd.DataFrame({"owner": owners, "value": values}).dropna().drop_duplicates().sort_values("value")
+    return (pairs["value"] + "; ").groupby(pairs["owner"]).sum().astype("str").str.removesuffix("; ")
+
+
+def days_between(first: pd.Series, last: pd.Series, count: pd.Series) -> pd.Series:
+    """The mean days from one failure to the next, which takes two."""
+    return ((last - first) / pd.Timedelta(days=1) / (count - 1)).where(count > 1).round(1)
+
+
+def lists_by_kind(attributes: pd.DataFrame) -> dict[str, list[str]]:
+    return {kind: values.tolist() for kind, values in attributes.groupby("kind")["value"]}
+
+
+def or_none(value: Any) -> Any:
+    return None if pd.isna(value) else value
