@@ -98,6 +98,7 @@ PROPERTY = Node("Property", {"unit": TEXT})
 RUN = Node(
     "Run",
     {
+        "sequence": INTEGER,  # the order in which runs took effect, whatever the hosts' clocks say
         "task": TEXT,
         "step": TEXT,
         "model": TEXT,
@@ -111,7 +112,13 @@ RUN = Node(
     },
 )
 LOAD = Node("Load", {"started": TIME, "complete": FLAG, "sources": TEXT, "records": INTEGER})
-FORMAT = Node("WrenchgraphFormat", {"version": INTEGER, "revision": TEXT})
+FORMAT = Node(  # its id names the graph
+    "WrenchgraphFormat", {"version": INTEGER, "revision": TEXT, "restoring": FLAG}
+)
+PAST_LISTS = Node(  # the top tens that were published for one day
+    "WrenchgraphLists", {"as_of": TIME, "lists": TEXT}
+)
+DROPPED_FILE = Node("WrenchgraphFile", {"signature": TEXT})  # the version that a scheduled job loaded
 
 HAD = Link("HAD", MACHINE, WORK_ORDER, owned_by_target=True)
 FOUND = Link("FOUND", WORK_ORDER, FAILURE)
@@ -145,5 +152,5 @@ RECORD_LINKS = (
     *(HAD, FOUND, FIXED_BY, CAUSED_BY, REPLACED, PART_OF, MEASURED),
     *(CONTAINS, MADE_OF, MADE_BY, SUITS, *HAS.values(), *HAS_VALUE.values()),
 )
-NODES = (*RECORD_NODES, RUN, LOAD, FORMAT)
+NODES = (*RECORD_NODES, RUN, LOAD, FORMAT, PAST_LISTS, DROPPED_FILE)
 LINKS = (*RECORD_LINKS, LIKELY_FAILURE, SUGGESTED_MATERIAL, GROUPED_AS)

@@ -2,7 +2,7 @@
 
 import uuid
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from typing import Any
 
@@ -33,14 +33,12 @@ class Reader(ABC):
         ).to_pandas()  # pandas trips over no chunks
 
     def revision(self) -> str | None:
-        """A token that changes with every write. Refuses a graph that a newer release wrote."""
-        stamp = self.execute(named_query("format"), {}).to_pylist()
-        if stamp and stamp[0]["version"] > schema.FORMAT_VERSION:
-            raise StoreError(
-                f"This graph has format {stamp[0]['version']}, and this release reads up to "
-                f"{schema.FORMAT_VERSION}. Upgrade wrenchgraph."
-            )
-        return stamp[0]["revision"] if stamp else None
+        """A token that changes with every write."""
+        return _checked_stamp(self).get("revision")
+
+    def identity(self) -> str | None:
+        """A name that this graph keeps and no other has, from its first write on."""
+        return _checked_stamp(self, restoring=True).get("id")
 
     def counts(self) -> dict[str, int]:
         """How many nodes of each label and relationships of each type the product holds."""
@@ -96,6 +94,16 @@ class Writer(Reader):
         lists = pd.DataFrame({"wg_key": keys, "wg_run": run, "wg_listed": lengths})
         self.put(link.owner, lists, {link: results.assign(run=run)})
 
+    def stamp(self, **facts: object) -> None:
+        """Note facts about the graph as a whole."""
+        self.put(schema.FORMAT, pd.DataFrame([{"wg_key": "format", **facts}]))
+
+    def delete(self, node: Node, keys: Sequence[str]) -> None:
+        """Delete these nodes, with their relationships."""
+        statement = f"UNWIND $keys AS key MATCH (n:{node.label} {{wg_key: key}}) DETACH DELETE n"
+        for start in range(0, len(keys), DELETE_BATCH):
+            self._count(statement, keys=list(keys[start : start + DELETE_BATCH]))
+
     def unload(self, load: str) -> int:
         """Delete the load and the records that no other load holds. Returns how many nodes went."""
         mark = _mark(load)
@@ -138,13 +146,24 @@ class Store(ABC):
             yield graph
 
     @contextmanager
-    def writing(self, wait: float = WRITER_WAIT_SECONDS) -> Iterator[Writer]:
-        """Become the graph's only writer, waiting for another at most `wait` seconds."""
+    def writing(self, wait: float = WRITER_WAIT_SECONDS, restoring: bool = False) -> Iterator[Writer]:
+        """Become the graph's only writer, waiting for another at most `wait` seconds.
+
+        Only a writer that is `restoring` gets a graph whose restore was interrupted.
+        """
         with self._writer(wait) as graph:
-            graph.revision()
-            _stamp(graph)
+            identity = _checked_stamp(graph, restoring).get("id") or uuid.uuid4().hex
+            _stamp(graph, identity)
             yield graph
-            _stamp(graph)
+            _stamp(graph, identity)
+
+    def snapshot(self) -> AbstractContextManager[Reader]:
+        """Like `reading`, but all queries see one state of the graph, with no write half done."""
+        return self.reading()
+
+    def is_mid_write(self) -> bool:
+        """Whether a reader may be seeing part of a write whose writer is still alive."""
+        return False
 
     @abstractmethod
     def close(self) -> None: ...
@@ -156,9 +175,23 @@ class Store(ABC):
     def _writer(self, wait: float) -> AbstractContextManager[Writer]: ...
 
 
-def _stamp(graph: Writer) -> None:
-    stamp = {"wg_key": "format", "version": schema.FORMAT_VERSION, "revision": uuid.uuid4().hex}
-    graph.put(schema.FORMAT, pd.DataFrame([stamp]))
+def _checked_stamp(graph: Reader, restoring: bool = False) -> dict[str, Any]:
+    stamp = next(iter(graph.execute(named_query("format"), {}).to_pylist()), {})
+    if stamp and stamp["version"] > schema.FORMAT_VERSION:
+        raise StoreError(
+            f"This graph has format {stamp['version']}, and this release reads up to "
+            f"{schema.FORMAT_VERSION}. Upgrade wrenchgraph."
+        )
+    if stamp.get("restoring") and not restoring:
+        raise StoreError(
+            "A restore of this graph is under way or was interrupted. Wait for it, or run "
+            "`wrenchgraph restore --replace` again."
+        )
+    return stamp
+
+
+def _stamp(graph: Writer, identity: str) -> None:
+    graph.stamp(id=identity, version=schema.FORMAT_VERSION, revision=uuid.uuid4().hex)
 
 
 def _mark(load: str | None) -> str | None:

@@ -4,3 +4,7 @@ class JobError(Exception):
 
 class NotFoundError(JobError):
     """No machine, part, failure or material has the id that was asked for."""
+
+
+class RefusedError(JobError):
+    """The request makes no sense here. Nothing was tried, so it is no failed run."""

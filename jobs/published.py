@@ -27,6 +27,13 @@ def find(graph: Reader, node: Node, name: str) -> str:
     raise NotFoundError(f"There is no {noun} {name!r}.{hint}")
 
 
+def unfinished_load(load: str, sources: str) -> str:
+    return (
+        f"Load {load} ({sources}) is not complete. Wait for it, run that ingest again, "
+        f"or take it out with `wrenchgraph unload {load}`."
+    )
+
+
 def whole_lists(graph: Reader, query: str, **parameters: object) -> pd.DataFrame:
     """Run a query of written-back lists, again and again until each is whole and of one run.
 

@@ -2,7 +2,8 @@
 
 import json
 import secrets
-import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any
@@ -10,11 +11,13 @@ from typing import Any
 import pandas as pd
 
 from cypher import schema
-from cypher.store import Reader, Writer
-from jobs.errors import JobError
+from cypher.errors import StoreAwayError, StoreError
+from cypher.store import Reader, Store, Writer
+from jobs.errors import RefusedError
 
 TRAIN, SCORE, ROLLBACK = "train", "score", "rollback"
-RUNNING, OK, REJECTED, FAILED = "running", "ok", "rejected", "failed"
+RUNNING, OK, REJECTED, FAILED, HELD = "running", "ok", "rejected", "failed", "held"
+INTERRUPTED = "It was interrupted while writing back. Each list is whole, but some may be the older ones."
 
 
 def now() -> datetime:
@@ -34,14 +37,33 @@ class Run:
     details: dict[str, Any] = field(default_factory=dict)
     seconds: float = 0.0
     started: datetime = field(default_factory=now)
-    id: str = field(
-        default_factory=lambda: f"{time.strftime('%Y%m%d-%H%M%S', time.gmtime())}-{secrets.token_hex(2)}"
-    )
+    id: str = field(default_factory=lambda: f"{now():%Y%m%d-%H%M%S}-{secrets.token_hex(3)}")
+
+    def __str__(self) -> str:
+        done = f"{self.step} {self.task}: {self.model}, as of {self.as_of:%Y-%m-%d}, {self.seconds:.1f} s."
+        return f"{done} {self.message}"
 
     def record(self, graph: Writer, outcome: str) -> None:
+        # We are the only writer, so whatever else is marked as running has died.
+        dead = graph.query("runs/unfinished").assign(outcome=FAILED, message=INTERRUPTED)
+        graph.put(schema.RUN, dead[dead["wg_key"] != self.id])
         self.outcome, self.seconds = outcome, (now() - self.started).total_seconds()
-        row = vars(self) | {"wg_key": self.id, "details": json.dumps(self.details)}
+        sequence = graph.query("runs/newest", most=1)["sequence"].sum() + 1
+        row = vars(self) | {"wg_key": self.id, "sequence": sequence, "details": json.dumps(self.details)}
         graph.put(schema.RUN, pd.DataFrame([row]))
+
+
+@contextmanager
+def failure_recorded(store: Store, run: Run) -> Iterator[None]:
+    try:
+        yield
+    except (RefusedError, StoreAwayError):
+        raise
+    except Exception as error:
+        run.message = str(error) or type(error).__name__
+        with suppress(StoreError), store.writing(wait=5) as graph:
+            run.record(graph, FAILED)
+        raise
 
 
 def live_run(graph: Reader, task: str) -> pd.Series | None:
@@ -53,5 +75,19 @@ def live_run(graph: Reader, task: str) -> pd.Series | None:
 def require_live_run(graph: Reader, task: str) -> pd.Series:
     run = live_run(graph, task)
     if run is None:
-        raise JobError(f"No {task} model has been trained yet. Run `wrenchgraph refresh`.")
+        raise RefusedError(f"No {task} model has been trained yet. Run `wrenchgraph refresh`.")
     return run
+
+
+def lineage(graph: Reader, task: str) -> list[str]:
+    """The training run of the live model, then those that one rollback after another would reach."""
+    line: list[str] = []
+    for trained_by in graph.query("runs/chosen", task=task)["trained_by"][::-1]:
+        line = line[line.index(trained_by) :] if trained_by in line else [trained_by, *line]
+    return line
+
+
+def is_held(graph: Reader, task: str) -> bool:
+    """After a rollback, scheduled jobs leave the model alone until someone trains by hand."""
+    last = graph.query("runs/last", task=task, steps=[TRAIN, ROLLBACK], outcomes=[OK, REJECTED])
+    return last["step"].tolist() == [ROLLBACK]

@@ -1,40 +1,100 @@
-"""What the graph holds, and what was last done to it."""
+"""What the graph holds, what was last done to it, and whether all is well. It needs no torch."""
 
 import json
+from datetime import datetime
 from typing import Any
 
 import pandas as pd
 
 from cypher.store import Reader
-from jobs import runs
+from jobs import health, models, runs
+from jobs.accuracy import live_accuracy
+from jobs.errors import JobError, RefusedError
+from jobs.schedule import Schedule
+from jobs.schedule.config import Config
 from jobs.task import TASKS
 from jobs.workspace import Workspace
 from kg_ingest.readiness import readiness
+from recommender.errors import RecommenderError
 
 RUNS_SHOWN = 10
+OUTCOMES = [runs.RUNNING, runs.OK, runs.REJECTED, runs.FAILED]
 
 
 def status(workspace: Workspace) -> dict[str, Any]:
+    problems: list[str] = []
+    try:
+        schedule = Schedule.of(workspace)
+    except JobError as error:
+        schedule, problems = Schedule(workspace, Config()), [str(error)]
     with workspace.store.reading() as graph:
-        newest = _records(graph.query("runs/newest", most=RUNS_SHOWN))
-        return {
-            "home": str(workspace.home),
-            "graph": workspace.store.location,
-            "counts": graph.counts(),
-            "loads": _records(graph.query("loads")),
-            "tasks": {task: _task_status(graph, task) for task in TASKS},
-            "runs": [run | {"details": json.loads(run["details"])} for run in newest],
-            "readiness": readiness(graph),
-        }
+        revision = graph.revision()
+        facts = _graph_facts(workspace, graph)
+        notes = [models.other_graphs(workspace, graph)]
+        for state in facts["tasks"].values():
+            state["model_fault"], elsewhere = _model_check(workspace, graph, state["live"])
+            notes.append(elsewhere)
+        # In this order: a writer that has finished since it was seen at work has changed the revision.
+        facts["being_written"] = workspace.store.is_mid_write() or graph.revision() != revision
+    _judge_unfinished(facts)
+    facts |= {"jobs": schedule.jobs(), "ages": health.ages(facts)}
+    problems += health.problems(facts, schedule.config)
+    return facts | {
+        "ok": not problems,
+        "problems": problems,
+        "notes": [*health.notes(facts), *filter(None, notes)],
+    }
+
+
+def _graph_facts(workspace: Workspace, graph: Reader) -> dict[str, Any]:
+    newest = _records(graph.query("runs/newest", most=RUNS_SHOWN))
+    return {
+        "home": str(workspace.home),
+        "graph": workspace.store.location,
+        "counts": graph.counts(),
+        "loads": _records(graph.query("loads")),
+        "newest_order": _records(graph.query("runs/newest_order", until=datetime.now()))[0]["date"],
+        "tasks": {task: _task_status(graph, task) for task in TASKS},
+        "runs": [run | {"details": json.loads(run["details"])} for run in newest],
+        "readiness": readiness(graph),
+        "live_accuracy": live_accuracy(graph),
+    }
 
 
 def _task_status(graph: Reader, task: str) -> dict[str, Any]:
-    """The run that chose the live model, and the one whose results are in the graph."""
-    live, published = runs.live_run(graph, task), _records(graph.query("runs/published", task=task))
+    """`failing` starts as the last run of each kind, for `_judge_unfinished` to sift."""
+    live, published = (
+        _records(graph.query(f"runs/{name}", task=task)[:1]) for name in ("chosen", "published")
+    )
+    kinds = [runs.TRAIN, runs.ROLLBACK], [runs.SCORE]
+    last = [graph.query("runs/last", task=task, steps=steps, outcomes=OUTCOMES) for steps in kinds]
     return {
-        "live": None if live is None else live.to_dict(),
+        "live": live[0] if live else None,
         "published": published[0] if published else None,
+        "held": runs.is_held(graph, task),
+        "failing": [run for table in last for run in _records(table)],
     }
+
+
+def _judge_unfinished(facts: dict[str, Any]) -> None:
+    """A run that is marked as running while nobody writes has died."""
+    for run in [*facts["runs"], *(run for state in facts["tasks"].values() for run in state["failing"])]:
+        if run["outcome"] == runs.RUNNING and not facts["being_written"]:
+            run.update(outcome=runs.FAILED, message=runs.INTERRUPTED)
+    for state in facts["tasks"].values():
+        state["failing"] = [run for run in state["failing"] if run["outcome"] == runs.FAILED]
+
+
+def _model_check(workspace: Workspace, graph: Reader, live: dict[str, Any] | None) -> tuple[str | None, str]:
+    """A fault of the live model, and a note where it is only on another host, which may be as meant."""
+    try:
+        if live:
+            models.load(workspace, graph, live["trained_by"])
+    except RecommenderError as error:
+        return str(error), ""
+    except RefusedError as error:
+        return None, str(error)
+    return None, ""
 
 
 def _records(table: pd.DataFrame) -> list[dict[str, Any]]:

@@ -1,3 +1,3 @@
-// types: version INT64
+// types: version INT64, restoring BOOL
 MATCH (f:WrenchgraphFormat {wg_key: 'format'})
-RETURN f.version AS version, f.revision AS revision
+RETURN f.id AS id, f.version AS version, f.revision AS revision, f.restoring AS restoring

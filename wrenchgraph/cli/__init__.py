@@ -4,7 +4,20 @@ from typing import Any
 
 import click
 
-from wrenchgraph.cli import backtest, demo, export, failures, ingest, materials, status, training
+from wrenchgraph.cli import (
+    archive,
+    backtest,
+    demo,
+    export,
+    failures,
+    ingest,
+    materials,
+    schedule,
+    serve,
+    status,
+    training,
+)
+from wrenchgraph.cli.logs import log, log_format, start_log
 from wrenchgraph.cli.options import home_option
 from wrenchgraph.cli.output import printable
 from wrenchgraph.errors import WrenchgraphError, public_errors
@@ -16,7 +29,14 @@ class _Commands(click.Group):
             with public_errors():
                 return super().invoke(context)
         except WrenchgraphError as error:
-            raise click.ClickException(printable(error)) from error
+            if log_format() == "text":
+                raise click.ClickException(printable(error)) from error
+            log.error("%s", error)
+        except KeyboardInterrupt:
+            if log_format() == "text":
+                raise
+            log.error("Stopped.")
+        raise click.exceptions.Exit(1)
 
     def list_commands(self, context: click.Context) -> list[str]:
         return list(self.commands)  # in the order of use, not of the alphabet
@@ -27,11 +47,19 @@ class _Commands(click.Group):
 )
 @click.version_option(package_name="wrenchgraph")
 @home_option
-def main() -> None:
+@click.option(
+    "--log-format",
+    type=click.Choice(["text", "json"]),
+    default="text",
+    envvar="WRENCHGRAPH_LOG_FORMAT",
+    help="Of all that goes to standard error.  [default: $WRENCHGRAPH_LOG_FORMAT, else text]",
+)
+def main(log_format: str) -> None:
     """Rank each machine's likeliest failures and each part's best materials.
 
     The graph is embedded in the workspace folder or, with NEO4J_URI set, is that Neo4j.
     """
+    start_log(log_format)
 
 
 for command in (
@@ -44,7 +72,12 @@ for command in (
     materials.materials,
     backtest.backtest,
     export.export,
+    serve.serve,
     status.status,
+    schedule.schedule,
+    training.rollback,
     ingest.unload,
+    archive.backup,
+    archive.restore,
 ):
     main.add_command(command)

@@ -1,4 +1,4 @@
-"""`train`, `score` and `refresh`."""
+"""`train`, `score`, `refresh` and `rollback`."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from jobs.task import TASKS
 from wrenchgraph.cli.export import write_file
 from wrenchgraph.cli.options import (
     DAY,
@@ -85,8 +86,18 @@ def refresh(
             show_runs(plant.refresh(task, model=model, device=device, seed=seed, as_of=as_of))
 
 
+@click.command()
+@click.option("--task", type=click.Choice(TASKS), help="Default: each that has an earlier model.")
+@device_option
+@home_option
+def rollback(task: str | None, device: str) -> None:
+    """Go back to the model before, and publish from it.
+
+    Scheduled jobs keep that model until you run `train` or `refresh` by hand.
+    """
+    with open_plant() as plant:
+        show_runs(plant.rollback(task, device=device))
+
+
 def show_runs(runs: list[Run]) -> None:
-    for run in runs:
-        say(
-            f"{run.step} {run.task}: {run.model}, as of {run.as_of:%Y-%m-%d}, {run.seconds:.1f} s. {run.message}"
-        )
+    say(*runs)

@@ -1,4 +1,5 @@
-// types: started TIMESTAMP, as_of TIMESTAMP
+// types: started TIMESTAMP, as_of TIMESTAMP, sequence INT64
 MATCH (r:Run) WHERE r.wg_key IS NOT NULL AND r.task = $task AND r.step = 'score' AND r.outcome = 'ok'
-RETURN r.id AS run, r.model AS model, r.trained_by AS trained_by, r.started AS started, r.as_of AS as_of
-ORDER BY started DESC LIMIT 1
+RETURN r.id AS run, r.model AS model, r.trained_by AS trained_by, r.started AS started, r.as_of AS as_of,
+  r.`sequence` AS `sequence`
+ORDER BY `sequence` DESC LIMIT 1

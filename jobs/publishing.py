@@ -1,0 +1,62 @@
+"""Reading a task's records, and putting a model's ranking of them into the graph."""
+
+import hashlib
+from datetime import datetime
+
+import numpy as np
+import pandas as pd
+
+from cypher.store import Reader, Writer
+from jobs import accuracy, models, runs
+from jobs.errors import JobError, RefusedError
+from jobs.published import unfinished_load
+from jobs.runs import Run
+from jobs.task import Records, task_named
+from jobs.workspace import Workspace
+from recommender.failures.records import FailureRecords
+from recommender.training import Options
+
+
+def export_records(graph: Reader, task: str, as_of: datetime | None = None) -> Records | None:
+    """A task's records, read while no load was under way: Neo4j gives no snapshot across queries."""
+    loads = graph.query("loads")
+    for load in loads[~loads["complete"]].itertuples():
+        raise JobError(unfinished_load(load.load, load.sources))
+    records = task_named(task).export(graph, as_of)
+    if not graph.query("loads").equals(loads):
+        raise JobError("A load changed the graph while it was being read. Run this again.")
+    return records
+
+
+def refuse_the_past(records: Records | None) -> None:
+    if records and records.is_past:
+        raise RefusedError(
+            f"There are records on or after {records.as_of:%Y-%m-%d}, so scores as of that day would put "
+            "old results over the live ones. Send them to a file with --out."
+        )
+
+
+def fingerprint(records: Records) -> str:
+    digest = hashlib.sha256()
+    for table in records.tables:
+        digest.update(pd.util.hash_pandas_object(table, index=False).to_numpy().tobytes())
+    return digest.hexdigest()[:16]
+
+
+def publish(
+    workspace: Workspace, graph: Writer, run: Run, records: Records, trained_by: str, options: Options
+) -> None:
+    """Rank with the model of the run `trained_by`, write the lists back, and record `run`."""
+    module, trained = task_named(run.task), graph.query("runs/one", run=trained_by).iloc[0]
+    run.model, run.trained_by, run.as_of = trained["model"], trained_by, records.as_of
+    run.details = {"fingerprint": fingerprint(records)}
+    state = models.load(workspace, graph, trained_by)
+    ranking = module.rank(records, state, options)
+    if not np.isfinite(ranking.select_dtypes("number")).all(axis=None):
+        raise JobError(f"The {run.task} model gave scores that are no numbers. Train again, or roll back.")
+    run.message = f"Wrote back the lists of {ranking.iloc[:, 0].nunique():,} {ranking.columns[0]}s."
+    run.record(graph, runs.RUNNING)  # before the first list that names it
+    module.publish(graph, records, state, ranking, run.id)
+    if isinstance(records, FailureRecords) and len(ranking):
+        accuracy.keep(graph, ranking, records.orders, max(records.as_of, trained["as_of"]))
+    run.record(graph, runs.OK)
