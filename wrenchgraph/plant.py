@@ -120,6 +120,7 @@ class Plant:
 
         return score(self._workspace, task, self._options(device=device), as_of)
 
+    @public_errors()
     def refresh(
         self,
         task: str | None = None,
@@ -130,9 +131,9 @@ class Plant:
         as_of: Day | None = None,
     ) -> list[Run]:
         """Train, then score."""
-        return self.train(task, model=model, device=device, seed=seed) + self.score(
-            task, as_of=as_of, device=device
-        )
+        from jobs.workflows import refresh
+
+        return refresh(self._workspace, task, model, self._options(seed, device), as_of)
 
     @public_errors()
     def preview(

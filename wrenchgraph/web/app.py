@@ -1,0 +1,57 @@
+"""The app: its routes, and what each kind of error becomes."""
+
+from importlib.metadata import version
+from pathlib import Path
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from fastapi.staticfiles import StaticFiles
+from starlette.exceptions import HTTPException
+
+from wrenchgraph.errors import NotFoundError, UnavailableError, WrenchgraphError
+from wrenchgraph.plant import Plant
+from wrenchgraph.web import api
+from wrenchgraph.web.access import Access, Guard
+from wrenchgraph.web.pages import design, maintenance, trust
+from wrenchgraph.web.render import page
+
+_STATUS = {NotFoundError: 404, UnavailableError: 503}
+
+
+def create_app(plant: Plant, access: Access | None = None) -> FastAPI:
+    app = FastAPI(
+        title="wrenchgraph",
+        version=version("wrenchgraph"),
+        summary="Each machine's likeliest failures and each part's best materials. It only reads.",
+        openapi_url="/api/openapi.json",
+        docs_url=None,  # FastAPI's own pages load scripts from the internet
+        redoc_url=None,
+    )
+    app.state.plant = plant
+    app.include_router(api.router)
+    for module in (maintenance, design, trust):
+        app.include_router(module.router, include_in_schema=False)
+    app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
+    for kind in (WrenchgraphError, HTTPException, RequestValidationError):
+        app.add_exception_handler(kind, _explain)
+    app.add_middleware(Guard, access=access or Access())
+    return app
+
+
+def _explain(request: Request, error: Exception) -> Response:
+    status, reason, headers = _STATUS.get(type(error), 400), str(error), None
+    if isinstance(error, HTTPException):
+        status, reason, headers = error.status_code, f"{error.detail}.", error.headers
+    elif isinstance(error, RequestValidationError):
+        status, reason = 422, " ".join(f"{one['loc'][-1]}: {one['msg']}." for one in error.errors())
+    if status == 503:
+        headers = {"Retry-After": "5"}
+    if not request.scope["admitted"] and status == 503:  # health is open to all, and the reason names hosts
+        reason = "The graph cannot be read. Sign in to see why."
+    if request.scope["path"].startswith("/api/"):
+        return JSONResponse({"detail": reason}, status, headers)
+    response = page(request, "problem", status=status, reason=reason)
+    response.status_code = status
+    response.headers.update(headers or {})
+    return response

@@ -1,0 +1,73 @@
+"""How values read on a page."""
+
+import re
+from datetime import datetime
+from typing import Any
+from urllib.parse import urlencode
+
+from markupsafe import Markup, escape
+
+_TITLES = {
+    "downtime_hours": "Downtime (h)",
+    "days_between": "Mean days between",
+    "cumulative_share": "Cumulative",
+    "last_failure": "Last",
+    "started": "Started (UTC)",
+    "youngs_modulus": "Young's modulus",
+    "poissons_ratio": "Poisson's ratio",
+    "mrr": "MRR",
+    "ndcg@10": "NDCG@10",
+}
+_SIGNS = {"degC": "°C", "degF": "°F", "^3": "³", "^2": "²", ">=": "≥", "<=": "≤", "!=": "≠"}
+
+
+def link(path: str, **query: Any) -> str:
+    given = urlencode({name: value for name, value in query.items() if value}, doseq=True)
+    return f"{path}?{given}" if given else path
+
+
+def title(name: str) -> str:
+    return _TITLES.get(name) or name.replace("_", " ").capitalize()
+
+
+def number(value: float | None) -> str:
+    if value is None:
+        return "\N{EN DASH}"
+    return f"{value:,.0f}" if isinstance(value, int) or abs(value) >= 100 else f"{value:.1f}"
+
+
+def percent(share: float | None) -> str:
+    if share is None:
+        return ""
+    return "<0.1%" if 0 < share < 0.0005 else f"{share:.1%}"
+
+
+def day(moment: datetime | None) -> str:
+    return moment.date().isoformat() if moment else "\N{EN DASH}"
+
+
+def minute(moment: datetime) -> str:
+    return moment.isoformat(" ", "minutes")
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def typeset(text: object) -> str:
+    """A property or a requirement as a designer would write it."""
+    words = re.sub(r"(?<=[a-z])_(?=[a-z])", " ", str(text))
+    return re.sub("|".join(map(re.escape, _SIGNS)), lambda sign: _SIGNS[sign[0]], words)
+
+
+def prose(text: str) -> Markup:
+    """A message, in which backticks mark a command. It is escaped first, so users' text stays text."""
+    return Markup(re.sub(r"`(wrenchgraph [^`]+)`", r"<code>\1</code>", str(escape(text))))
+
+
+def shortened(text: str, most: int) -> str:
+    return text if len(text) <= most else f"{text[: most - 1].rstrip()}…"
+
+
+def failure_name(row: dict[str, Any]) -> str:
+    return row["name"] or row["failure"]

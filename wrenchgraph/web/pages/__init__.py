@@ -1,0 +1,1 @@
+"""Each page asks `Plant`, and hands the answers to a template."""

@@ -1,0 +1,84 @@
+"""The designer's pages: the parts list, and the materials for a known or a new part."""
+
+from typing import Annotated, Any
+
+import pandas as pd
+from fastapi import APIRouter, Query, Request, Response
+
+from wrenchgraph.web import formats
+from wrenchgraph.web.asking import PageNumber, Search, ThePlant
+from wrenchgraph.web.charts.ashby import ashby, choose_axes
+from wrenchgraph.web.pages.part_form import MOST_LIMITS, PartForm
+from wrenchgraph.web.plain import rows_of
+from wrenchgraph.web.render import attempt, page
+
+router = APIRouter()
+COMPARED = 3
+
+
+@router.get("/parts")
+def parts(request: Request, plant: ThePlant, search: Search = "", at: PageNumber = 1) -> Response:
+    return page(request, "parts", {"parts": plant.parts(search)}, search=search, at=at)
+
+
+@router.get("/part")
+def part(
+    request: Request,
+    plant: ThePlant,
+    id: Annotated[str, Query(max_length=1_000)] = "",
+    x: str = "",
+    y: str = "",
+    compare: Annotated[tuple[str, ...], Query()] = (),
+) -> Response:
+    """Without an id, a new part."""
+    record, catalogue, fields = plant.part(id) if id else None, plant.catalogue(), plant.part_fields()
+    units = dict(catalogue.groupby("property")["unit"].first().items())
+    form = PartForm.read(request.query_params)
+    question = form.question(dict(zip(fields["kind"], fields["unit"], strict=True)), units)
+    is_asked = id or any(question.values())
+    found, problem = attempt(lambda: plant.materials(id or None, **question)) if is_asked else (None, None)
+    tables, chart, axes = {}, None, None
+    if found is not None:
+        listed = rows_of(found)
+        chosen = [row for row in listed if row["material"] in compare] or listed[:COMPARED]
+        tables = {"materials": found, "comparison": _side_by_side(chosen)}
+        if axes := choose_axes(catalogue, found.attrs["limits"], x, y):
+            chart = ashby(catalogue, *axes, found.attrs["limits"], listed)
+        compare = tuple(row["material"] for row in chosen)
+    return page(
+        request,
+        "part",
+        tables | {"catalogue": catalogue},
+        part=record,
+        form=form,
+        most_limits=MOST_LIMITS,
+        fields=rows_of(fields),
+        units=units,
+        problem=problem,
+        chart=chart,
+        axes=axes,
+        compare=compare,
+    )
+
+
+def _side_by_side(materials: list[dict[str, Any]]) -> pd.DataFrame:
+    columns = {
+        one["material"]: {
+            "Rank": str(one["rank"] or "listed apart"),
+            "Family": one["family"] or None,
+            **{formats.typeset(margin["requirement"]): _value(margin) for margin in one["margins"]},
+            **{formats.title(value["property"]): _value(value) for value in one["properties"]},
+            "Similar parts": "; ".join(map(str, one["similar_parts"])) or None,
+            "Field record": "; ".join(map(str, one["field_record"])) or None,
+        }
+        for one in materials
+    }
+    table = pd.DataFrame(columns).dropna(how="all")
+    closing = table.index.isin(["Similar parts", "Field record"])
+    return pd.concat([table[~closing], table[closing]]).rename_axis("").reset_index()
+
+
+def _value(finding: dict[str, Any]) -> str:
+    """A finding's text begins with what it is about, which the row's heading says already."""
+    text = finding["text"].removeprefix(f"{finding.get('requirement')}: ").removeprefix(finding["property"])
+    return formats.typeset(text.strip())

@@ -1,0 +1,78 @@
+"""A page as HTML or, where the address has `csv=NAME`, that table of it as a download."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar
+
+import jinja2
+import pandas as pd
+from fastapi import HTTPException, Request, Response
+from fastapi.responses import HTMLResponse
+
+from kg_ingest.spreadsheet import csv_text
+from wrenchgraph.errors import UnavailableError, WrenchgraphError
+from wrenchgraph.web import formats
+from wrenchgraph.web.plain import rows_of
+
+T = TypeVar("T")
+
+_templates = jinja2.Environment(
+    loader=jinja2.PackageLoader("wrenchgraph.web"),
+    autoescape=True,
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+_templates.globals["link"] = formats.link
+_templates.filters |= {
+    "rows": rows_of,
+    "titled": formats.title,
+    "number": formats.number,
+    "percent": formats.percent,
+    "day": formats.day,
+    "minute": formats.minute,
+    "counted": formats.counted,
+    "typeset": formats.typeset,
+    "prose": formats.prose,
+    "failure_name": formats.failure_name,
+}
+
+
+def page(
+    request: Request, template: str, tables: Mapping[str, pd.DataFrame] | None = None, /, **values: Any
+) -> Response:
+    query, path = request.query_params, request.scope["path"]
+    if tables is not None and "csv" in query:
+        return _download(tables, query["csv"])
+
+    def here(**changes: Any) -> str:
+        """This page's address, with some parameters changed."""
+        return formats.link(path, **{name: query.getlist(name) for name in query} | changes)
+
+    html = _templates.get_template(f"{template}.html").render(values, tables=tables, here=here)
+    return HTMLResponse(html)
+
+
+def attempt(question: Callable[[], T]) -> tuple[T | None, str | None]:
+    """The answer, or else why there is none: the rest of the page still stands."""
+    try:
+        return question(), None
+    except UnavailableError:
+        raise
+    except WrenchgraphError as error:
+        return None, str(error)
+
+
+def _download(tables: Mapping[str, pd.DataFrame], name: str) -> Response:
+    if name not in tables:
+        raise HTTPException(404, "This page has no such table")
+    lists = {
+        column: cells.map(lambda cell: "; ".join(map(str, cell)) if isinstance(cell, list) else cell)
+        for column, cells in tables[name].select_dtypes(object, exclude="str").items()
+    }
+    text = csv_text(tables[name].assign(**lists))
+    return Response(
+        text.encode("utf-8" if text.isascii() else "utf-8-sig"),  # the mark by which Excel knows UTF-8
+        media_type="text/csv",
+        headers={"Content-Disposition": f'attachment; filename="{name}.csv"'},
+    )
