@@ -57,8 +57,8 @@ class Trial:
             raise RecommenderError(f"There is no failure on or after {test_from:%Y-%m-%d} to test on.")
         if not len(past.events) or not can_learn(past, held_out_from := past.day_after(HELD_OUT_AFTER)):
             raise RecommenderError(
-                f"Too few records before {test_from:%Y-%m-%d} for a backtest ({len(past.events):,} failures). "
-                "It takes some 200, spread over time."
+                f"Too few records before {test_from:%Y-%m-%d} for a backtest: "
+                f"{len(past.events):,} failures. It takes some 200, spread over time."
             )
         return cls(
             log, FailureRanker.fit(past, held_out_from, model, options), held_out_from, past.today, derived

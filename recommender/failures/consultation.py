@@ -8,7 +8,7 @@ import pandas as pd
 from recommender.failures.log import Cases, Log
 from recommender.failures.ranker import FailureRanker
 
-RECOGNISED = 0.25  # the least cosine, with a past order or a failure's name, that is more than chance
+LEAST_SIMILARITY = 0.1
 
 
 @dataclass(frozen=True)
@@ -20,22 +20,18 @@ class Consultation:
     notes: list[str]
 
 
-def consult(ranker: FailureRanker, log: Log, machine: str, symptom: str | None) -> Consultation:
+def consult(ranker: FailureRanker, log: Log, machine: str, symptom: str = "") -> Consultation:
     case = Cases.on(log.today, log.machines.get_indexer([machine]))
+    memory = ranker.symptom.memory(log, case) if symptom else None
     similar, texts, notes = log.records.orders.iloc[:0].assign(similarity=0.0), None, []
-    if symptom:
-        memory = ranker.symptom.memory(log, case)
-        matches = memory.search([symptom], case.day)
-        close = matches.similarity[0] >= RECOGNISED
+    if memory and memory.recognises(symptom):
+        texts, matches = [symptom], memory.search([symptom], case.day)
+        close = matches.similarity[0] > max(LEAST_SIMILARITY, matches.similarity.max() / 2)
         similar = memory.orders.iloc[matches.orders[0, close]].assign(similarity=matches.similarity[0, close])
-        if close.any() or matches.name_similarity.max() >= RECOGNISED:
-            texts = [symptom]
-        else:
-            notes.append(
-                "Nothing in the symptom resembles a past work order or a failure's name, so it is not used."
-            )
-        if texts and not ranker.symptom.network:
+        if not ranker.symptom.network:
             notes.append("Too few orders have a text to learn from, so these probabilities are rough.")
+    elif symptom:
+        notes.append("Nothing in the symptom resembles a past order or a failure's name, so it is not used.")
     chances = ranker.blend(log, case, ranker.logits(log, case, texts))[0]
     order = np.argsort(-chances, kind="stable")
     return Consultation(

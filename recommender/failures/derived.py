@@ -23,8 +23,10 @@ LEAST_SIMILARITY = 0.2
 NAME_WORDS = 3
 
 # What was done, and on which side, says nothing of what failed.
-_DEEDS = """adjust change changeout changed check checked fit fitted fix fixed inspect install investigate need
-needs new please remove repair repaired repairs replace replaced replacement require required swap left right"""
+_DEEDS = """
+    adjust change changeout changed check checked fit fitted fix fixed inspect install investigate need needs
+    new please remove repair repaired repairs replace replaced replacement require required swap left right
+"""
 _FILLER = (ENGLISH_STOP_WORDS - {"fire", "no", "not", "system", "top", "bottom"}) | set(_DEEDS.split())
 
 
@@ -39,14 +41,12 @@ class Grouping:
     @staticmethod
     def is_needed(records: FailureRecords) -> bool:
         orders = records.orders
-        return (
-            orders["failure"].count()
-            < CODED_SHARE * (orders["failure"].notna() | orders["description"].notna()).sum()
-        )
+        usable = orders["failure"].notna() | orders["description"].notna()
+        return bool(orders["failure"].count() < CODED_SHARE * usable.sum())
 
     @classmethod
     def fit(cls, records: FailureRecords) -> Self | None:
-        """None where the log has codes of its own, or no text to group. The same records give the same groups."""
+        """None where the log has codes of its own, or no text to group."""
         if not cls.is_needed(records):
             return None
         orders = records.orders

@@ -5,11 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 from recommender.failures.log import Log, days_of
-from recommender.failures.text import TextEncoder
+from recommender.failures.text import TextEncoder, words_of
 
 NEIGHBOURS = 200
+RECOGNISED = 0.4  # of a word's n-grams, by weight; one typo leaves about so many
 REMEMBERED_ORDERS = 100_000
 
 
@@ -61,6 +63,16 @@ class Memory:
                 orders[case, : len(best)], similarity[case, : len(best)] = end - 1 - best, earlier[best]
         coverage = asked.sign() @ self._names.power(2)
         return Matches(orders, similarity, (asked @ self._names).toarray(), coverage.toarray())
+
+    def recognises(self, text: str) -> bool:
+        """Whether some order, or some failure's name, holds most of one of the text's words."""
+        words = self._encoder.encode([word for word in words_of(text) if word not in ENGLISH_STOP_WORDS])
+        ngrams = np.unique(words.indices)
+        shares = words[:, ngrams].power(2)
+        return any(
+            ((shares @ known[ngrams].sign()).data >= RECOGNISED).any()
+            for known in (self._names, self._by_ngram)
+        )
 
     def cosines_among(self, orders: np.ndarray) -> np.ndarray:
         vectors = self._vectors[self._text[orders]]

@@ -157,7 +157,7 @@ def _features(log: Log, memory: Memory, cases: Cases, matches: Matches) -> Input
 
 
 def _regression_weights(memory: Memory, matches: Matches, age: np.ndarray) -> np.ndarray:
-    """[cases, neighbours] Kernel ridge regression on the nearest orders: ten copies of one text share a vote."""
+    """[cases, neighbours] Kernel ridge regression on the nearest orders: copies of one text share a vote."""
 
     def kernel(cosine: np.ndarray, days: np.ndarray) -> np.ndarray:
         return (cosine + cosine**2) / 2 * (1 + np.exp(-np.abs(days) / 365))

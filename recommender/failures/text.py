@@ -51,11 +51,13 @@ _NGRAMS = HashingVectorizer(
     dtype=np.float32,
 )
 _SLASHED = re.compile(r"\b(\w)/(\w)\b")  # L/H, O/H
+_UNSPACED = re.compile("([\u3040-\u9fff])(?=([\u3040-\u9fff]))")  # Chinese and Japanese: a pair is a word
 _WORD = re.compile(r"[^\s!-/:-@\[-`{-~]+")  # \w would cut the words of scripts with vowel signs
 
 
 def words_of(text: str) -> list[str]:
-    return [ABBREVIATIONS.get(word, word) for word in _WORD.findall(_SLASHED.sub(r"\1\2", text.casefold()))]
+    text = _UNSPACED.sub(r"\1\2 ", _SLASHED.sub(r"\1\2", text.casefold()))
+    return [ABBREVIATIONS.get(word, word) for word in _WORD.findall(text)]
 
 
 @dataclass(frozen=True, eq=False)

@@ -79,8 +79,9 @@ def show_failures(ranking: pd.DataFrame, explain: bool = False) -> None:
 
 def _title(ranking: pd.DataFrame) -> str:
     about = ranking.attrs
-    name = f" ({about['name']})" if about["name"] else ""
-    return f"Likeliest failures of {about['machine']}{name}, as of {about['as_of']:%Y-%m-%d}, by the model {about['model']}"
+    name = f" {about['name']}" if about["name"] else ""
+    basis = f"{about['model']}, as of {about['as_of']:%Y-%m-%d}"
+    return f"Likeliest failures of {about['machine']}{name} ({basis})"
 
 
 def _label(row: dict[str, Any]) -> str:

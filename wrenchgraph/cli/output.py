@@ -1,4 +1,4 @@
-"""Results go to standard output, all else to standard error. Users' text is never markup or an escape code."""
+"""Results go to standard output, all else to standard error. Users' text stays text: no markup or escapes."""
 
 from __future__ import annotations
 

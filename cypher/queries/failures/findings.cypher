@@ -10,4 +10,5 @@ RETURN f.id AS failure, 'remedies' AS finding, n.id AS name, count(w) AS orders
 UNION ALL
 MATCH (f:Failure)<-[:FOUND|GROUPED_AS]-(w:WorkOrder)-[:REPLACED]->(n:Part)
 WHERE f.wg_key IN $failures AND w.corrective AND w.date < $as_of
-RETURN f.id AS failure, 'parts' AS finding, n.id + coalesce(' ' + n.name, '') AS name, count(w) AS orders
+RETURN f.id AS failure, 'parts' AS finding,
+  CASE WHEN n.name IS NULL THEN n.id ELSE n.id + ' ' + n.name END AS name, count(w) AS orders

@@ -4,6 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 import pandas as pd
@@ -55,8 +56,8 @@ class Dossier:
 
     def notes(self) -> list[str]:
         notes = [
-            f"Now {state.state}: {state.mean:.4g} on {state.read_on:%Y-%m-%d}, against a normal of {state.normal:.4g}."
-            for state in self._states_now.itertuples()
+            f"Now {now.state}: {now.mean:.4g} on {now.read_on:%Y-%m-%d}, where {now.normal:.4g} is normal."
+            for now in self._states_now.itertuples()
         ]
         if self.orders["failure"].isna().all():
             basis = "its attributes" if len(self.peers) else "the fleet's records"
@@ -95,9 +96,7 @@ class Dossier:
         """The last failure, and what came next each time that it occurred before."""
         failures = self.orders.dropna(subset="failure").drop_duplicates("work_order")["failure"].tolist()
         last = failures[0] if failures else None
-        return last, [
-            later for later, earlier in zip(failures, failures[1:], strict=False) if earlier == last
-        ]
+        return last, [later for later, earlier in pairwise(failures) if earlier == last]
 
     @cached_property
     def _judged(self) -> pd.DataFrame:

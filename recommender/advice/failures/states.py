@@ -31,7 +31,7 @@ def judge_readings(readings: pd.DataFrame) -> pd.DataFrame:
 
 
 def states_before(judged: pd.DataFrame, moments: pd.DataFrame) -> pd.DataFrame:
-    """For `machine, date` rows, each abnormal signal's last reading of the week before; `moment` is the row."""
+    """Each `machine, date` row's abnormal last readings of the week before. `moment` numbers the row."""
     asked = moments[["machine", "date"]].assign(moment=np.arange(len(moments)))
     asked = asked.merge(judged.loc[judged["state"].notna(), ["machine", "signal"]].drop_duplicates())
     latest = pd.merge_asof(

@@ -1,0 +1,56 @@
+"""The peer of the evidence ranker: LightGBM's lambdarank, on the same features and sampled candidates."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import lightgbm
+import numpy as np
+import torch
+
+from recommender.failures.evidence import examples
+from recommender.failures.features import features
+from recommender.failures.log import Cases, Log
+from recommender.failures.network import Inputs, in_blocks
+from recommender.failures.part import HeldOut
+from recommender.failures.scopes import Scope, choose_scopes
+from recommender.training import Options
+
+SETTINGS = {"objective": "lambdarank", "learning_rate": 0.1, "eval_at": [10], "verbose": -1}
+
+
+@dataclass(frozen=True)
+class BoostedRanker:
+    """It starts from the same prior and sampling correction as the network, without which it does far worse."""
+
+    scopes: list[Scope]
+    booster: lightgbm.Booster
+
+    @classmethod
+    def fit(cls, log: Log, held_out: HeldOut, options: Options) -> Self:
+        scopes, rng = choose_scopes(log), np.random.default_rng(options.seed)
+        training = _dataset(examples(log, scopes, log.events, rng))
+        validation = _dataset(examples(held_out.log, scopes, held_out.cases, rng))
+        settings = SETTINGS | {"seed": options.seed, "num_threads": torch.get_num_threads()}
+        stopping = lightgbm.early_stopping(20, verbose=False)
+        return cls(scopes, lightgbm.train(settings, training, 500, [validation], callbacks=[stopping]))
+
+    def logits(self, log: Log, cases: Cases) -> np.ndarray:
+        def block(rows: slice) -> np.ndarray:
+            inputs = features(log, self.scopes, cases[rows])
+            scores = self.booster.predict(_flat(inputs), num_threads=torch.get_num_threads())
+            return inputs.prior + scores.reshape(inputs.prior.shape)
+
+        return np.concatenate([block(rows) for rows in in_blocks(cases, len(log.failures))])
+
+
+def _flat(inputs: Inputs) -> np.ndarray:
+    of_case = np.repeat(inputs.cases[:, None], inputs.pairs.shape[1], axis=1)
+    return np.concatenate([inputs.pairs, of_case], axis=2).reshape(inputs.prior.size, -1)
+
+
+def _dataset(inputs: Inputs) -> lightgbm.Dataset:
+    cases, candidates = inputs.prior.shape
+    labels = np.tile(np.arange(candidates) == 0, cases)
+    return lightgbm.Dataset(
+        _flat(inputs), labels, group=[candidates] * cases, init_score=inputs.prior.ravel()
+    )

@@ -1,0 +1,129 @@
+"""Failure ranking and diagnosis on three real logs, with default settings, beside the peers."""
+
+import tempfile
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.pipeline import make_pipeline
+from sklearn.svm import LinearSVC
+
+from benchmarks.boosting import BoostedRanker
+from benchmarks.figures import Figure, option_parser
+from cypher.embedded import EmbeddedStore
+from jobs.failures.records import export
+from kg_ingest.load import ingest
+from recommender.failures.backtest import TEST_AFTER, Trial
+from recommender.failures.log import Cases, Log
+from recommender.failures.part import HeldOut
+from recommender.failures.records import FailureRecords
+from recommender.metrics import calibration_error, case_metrics, ranks_of
+from recommender.training import Options
+
+NDCG = {"lanl-hpc": (0.715, 0.745), "ttc-subway": (0.645, 0.670), "uwa-excavators": (0.260, 0.290)}
+MISSES = {"lanl-hpc": (0.55, 0.35), "ttc-subway": (0.55, 0.35)}
+DIAGNOSIS = {"hit@1": (0.43, 0.50), "hit@10": (0.74, 0.82)}
+PARETO = "machine's Pareto"
+
+
+def main(arguments: list[str]) -> Iterator[Figure]:
+    parser = option_parser("failures")
+    parser.add_argument("--logs", nargs="+", default=list(NDCG), help="folders under DATA/failures")
+    parser.add_argument("--seeds", type=int, default=3)
+    parser.add_argument(
+        "--develop", action="store_true", help="leave the test period out, and split the rest anew"
+    )
+    options = parser.parse_args(arguments)
+    for name in options.logs:
+        records = _through_the_graph(options.data / "failures" / name)
+        if options.develop:
+            log = Log(records)
+            records = log.before(log.day_after(TEST_AFTER)).records
+        means = pd.DataFrame([_measure(records, Options(seed)) for seed in range(options.seeds)]).mean()
+        yield from _figures(name, means)
+
+
+def _through_the_graph(folder: Path) -> FailureRecords:
+    with tempfile.TemporaryDirectory() as home, closing(EmbeddedStore(Path(home, "graph"))) as store:
+        ingest(store, [folder], rejects_folder=Path(home))
+        with store.reading() as graph:
+            return export(graph)
+
+
+def _measure(records: FailureRecords, options: Options) -> dict[tuple[str, str], float]:
+    trial = Trial.prepare(records, "auto", options, None)
+    log, ranker, cases = trial.log, trial.ranker, trial.log.since(trial.test_from)
+    result = trial.failures()
+    overall = result.figures[result.figures["cases_of"] == "all"]
+    found = overall.set_index(["model", "metric"])["value"].to_dict()
+
+    def note(model: str, log: Log, cases: Cases, scores: np.ndarray) -> None:
+        metrics = case_metrics(ranks_of(np.where(log.seen(cases), scores, -np.inf), cases.failure)).mean()
+        found.update({(model, metric): value for metric, value in metrics.items()})
+
+    logits = ranker.logits(log, cases)
+    for left_out in ("akcisr", "akgp"):
+        others = {name: part for name, part in logits.items() if name != left_out}
+        note(f"auto without {left_out}", log, cases, ranker.blend(log, cases, others))
+    stated = ranker.blend(log, cases, logits).max(axis=1)
+    found["a perfectly calibrated model", "calibration error"] = _noise_floor(stated)
+
+    past = log.before(trial.test_from)
+    peer = BoostedRanker.fit(
+        log.before(trial.held_out_from), HeldOut(past, past.since(trial.held_out_from)), options
+    )
+    note("LightGBM", log, cases, peer.logits(log, cases))
+    if len(records.triples):
+        bare = Trial.prepare(replace(records, triples=records.triples.iloc[:0]), "auto", options, None)
+        note(
+            "auto without the graph",
+            bare.log,
+            cases,
+            bare.ranker.blend(bare.log, cases, bare.ranker.logits(bare.log, cases)),
+        )
+    if records.orders["description"].notna().any():
+        diagnosis = trial.diagnosis()
+        found |= {("auto with the symptom", metric): diagnosis.value("auto", metric) for metric in DIAGNOSIS}
+        found["auto with the symptom", "calibration error"] = diagnosis.value("auto", "calibration error")
+        note("linear SVM on the symptom", log, *_text_alone(trial, options))
+    return found
+
+
+def _noise_floor(stated: np.ndarray) -> float:
+    """The calibration error to expect if each case were right, independently, exactly as often as stated."""
+    draws = np.random.default_rng(0).random((20, len(stated))) < stated
+    return np.mean([calibration_error(stated, right, np.zeros(len(stated)))[0] for right in draws])
+
+
+def _text_alone(trial: Trial, options: Options) -> tuple[Cases, np.ndarray]:
+    cases, texts = trial.log.order_cases, trial.log.coded_orders["description"].fillna("")
+    past, tested = cases.day < trial.test_from, cases.day >= trial.test_from
+    model = make_pipeline(
+        TfidfVectorizer(analyzer="char_wb", ngram_range=(3, 5)), LinearSVC(random_state=options.seed)
+    )
+    model.fit(texts[past], cases.failure[past])
+    scores = np.full((tested.sum(), len(trial.log.failures)), -np.inf)
+    scores[:, model.classes_] = model.decision_function(texts[tested])
+    return cases[tested], scores
+
+
+def _figures(name: str, means: pd.Series) -> Iterator[Figure]:
+    bars = {("auto", "ndcg@10"): NDCG.get(name, ()), ("auto", "calibration error"): (0.05,)}
+    bars |= {("auto with the symptom", metric): targets for metric, targets in DIAGNOSIS.items()}
+    for (model, metric), value in means.items():
+        if metric in ("hit@1", "hit@10", "ndcg@10", "calibration error"):
+            lower = metric == "calibration error"
+            yield Figure(
+                f"{name}: {model}, {metric}", value, *bars.get((model, metric), ()), lower_is_better=lower
+            )
+    yield Figure(
+        f"{name}: auto less LightGBM, ndcg@10", means["auto", "ndcg@10"] - means["LightGBM", "ndcg@10"], 0
+    )
+    misses = (1 - means["auto", "hit@10"]) / (1 - means[PARETO, "hit@10"])
+    yield Figure(
+        f"{name}: top-ten misses against the {PARETO}", misses, *MISSES.get(name, ()), lower_is_better=True
+    )

@@ -1,0 +1,82 @@
+import pytest
+
+from recommender.errors import RecommenderError
+from recommender.failures.backtest import Trial
+from recommender.failures.consultation import consult
+from recommender.failures.derived import Grouping
+from recommender.failures.evidence import EvidenceRanker
+from recommender.failures.log import Log
+from recommender.failures.ranker import RECIPES, FailureRanker
+from recommender.failures.training import train
+from recommender.training import Options
+from tests.recommender.failures import planted
+
+
+def without_text(orders):
+    return planted.records_of([(*order[:3], None) for order in orders], planted.fleet())
+
+
+@pytest.mark.parametrize("count", [1, 30])
+def test_too_few_records_are_ranked_by_counts(count):
+    records = planted.records_of(planted.orders_with_habits(count))
+    trained = train(records, None, None, Options())
+    assert trained.model == "counts"
+    assert "Too few records" in trained.message
+    machine, _, failure, text = planted.orders_with_habits(count)[0]
+    answer = consult(FailureRanker.from_state(trained.state, "cpu"), Log(records), machine, text)
+    assert answer.ranking["failure"][0] == failure
+    with pytest.raises(RecommenderError, match="Too few records"):
+        Trial.prepare(records, "auto", Options(), None)
+
+
+def test_a_log_of_one_day_is_ranked_by_counts():
+    records = planted.records_of([(f"m{number}", 0, f"f{number % 9}", None) for number in range(500)])
+    assert train(records, None, None, Options()).model == "counts"
+
+
+def test_a_log_of_one_failure_trains():
+    records = planted.records_of([(f"m{day % 5}", day, "leak", None) for day in range(300)])
+    ranker = FailureRanker.from_state(train(records, None, None, Options()).state, "cpu")
+    assert consult(ranker, Log(records), "m1").ranking["probability"].tolist() == [pytest.approx(1, abs=0.01)]
+
+
+class Contrary(EvidenceRanker):
+    """A model gone wrong."""
+
+    def logits(self, log, cases):
+        return -super().logits(log, cases)
+
+
+def test_the_gate_stops_a_model_that_is_worse_than_counting(monkeypatch):
+    records = without_text(planted.orders_with_habits())
+    good = train(records, "evidence", None, Options())
+    assert good.figures["gate"]["counting"]["mrr"] > good.figures["gate"]["counting"]["rival_mrr"]
+
+    monkeypatch.setitem(RECIPES, "auto", ("evidence",))
+    live = FailureRanker.from_state(good.state, "cpu")
+    monkeypatch.setattr("recommender.failures.ranker.PARTS", {"evidence": Contrary})
+    first, later, named = (
+        train(records, *choice, Options()) for choice in [(None, None), (None, live), ("auto", live)]
+    )
+    assert (first.model, "Worse than counting" in first.message) == ("counts", True)
+    assert (later.state, "the live model stays" in later.message) == (None, True)
+    assert (named.model, named.state is None, "for counting" in named.message) == ("auto", False, True)
+
+
+def test_texts_without_codes_are_grouped_under_readable_names():
+    texts = [
+        "Replace hydraulic hose",
+        "hydraulic hose 12",
+        "repair L/H air conditioner",
+        "AIR CONDITIONER fix",
+    ]
+    records = planted.records_of(
+        [("a", day, None, texts[day % 4]) for day in range(40)] + [("a", 40, None, "123")]
+    )
+    derived = Grouping.fit(records).apply(records).orders["failure"]
+    assert derived[:4].tolist() == ["hydraulic hose", "hydraulic hose", "air conditioner", "air conditioner"]
+    assert derived.isna().tolist() == [False] * 40 + [True]
+
+
+def test_a_coded_log_is_not_grouped():
+    assert Grouping.fit(planted.records_of([("a", 0, "leak", "oil"), ("a", 1, None, "noise")])) is None
