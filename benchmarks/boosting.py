@@ -20,7 +20,7 @@ SETTINGS = {"objective": "lambdarank", "learning_rate": 0.1, "eval_at": [10], "v
 
 @dataclass(frozen=True)
 class BoostedRanker:
-    """It starts from the same prior and sampling correction as the network, without which it does far worse."""
+    """It starts from the network's prior and sampling correction, without which it does far worse."""
 
     scopes: list[Scope]
     booster: lightgbm.Booster

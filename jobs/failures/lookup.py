@@ -1,9 +1,9 @@
 """One machine's likeliest failures, with the evidence for each. The plain case needs no model."""
 
-from __future__ import annotations
-
+import math
 from dataclasses import dataclass, field
-from datetime import datetime, timedelta
+from datetime import datetime
+from typing import Any
 
 import pandas as pd
 
@@ -12,16 +12,16 @@ from cypher.keys import key_of
 from cypher.store import Reader
 from jobs import runs
 from jobs.errors import JobError
+from jobs.failures.facts import Facts
 from jobs.published import find, whole_lists
 from jobs.workspace import Workspace
-from kg_ingest.catch_all import is_catch_all
-from recommender.advice.failures.evidence import LATELY_DAYS, Dossier
+from recommender.advice.failures.evidence import Dossier
 from recommender.metrics import TOP
 
 LOSSES = {"downtime": "downtime_hours", "cost": "cost"}
 SIMILAR_ORDERS = 5
 LONGEST_SYMPTOM = 5_000
-EXPLANATION = ["basis", "evidence", "path", "work_orders", "causes", "remedies", "parts"]
+BY_COUNTS = "These are counts, not a trained model: `wrenchgraph status` says why."
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class _Ranking:
     as_of: datetime
     model: str
     notes: list[str] = field(default_factory=list)
-    similar_orders: pd.DataFrame | None = None
+    similar_orders: list[dict[str, Any]] = field(default_factory=list)
 
 
 def look_up(workspace: Workspace, machine: str, symptom: str | None, by: str, top: int) -> pd.DataFrame:
@@ -49,24 +49,26 @@ def look_up(workspace: Workspace, machine: str, symptom: str | None, by: str, to
         ranking = (plain and _written_back(graph, machine)) or _on_the_spot(
             workspace, graph, machine, symptom
         )
-        rows = _with_losses(graph, ranking.rows.head(top) if plain else ranking.rows, ranking.as_of, by).head(
-            top
-        )
-        rows, notes = _explained(graph, machine, rows, ranking)
-    similar = (
-        []
-        if ranking.similar_orders is None
-        else ranking.similar_orders.head(SIMILAR_ORDERS).to_dict("records")
-    )
-    rows.attrs = {
+        facts = workspace.remembered("failure facts", graph, Facts)
+        rows = _listed(graph, facts, ranking, by, top)
+        dossier = _dossier(graph, machine, ranking.as_of)
+        profiles = facts.profiles(graph, [row["failure"] for row in rows], ranking.as_of)
+    for row, profile in zip(rows, profiles, strict=True):
+        row |= dossier.explain(row["failure"], profile)
+        if alike := next(
+            (order for order in ranking.similar_orders if order["failure"] == row["failure"]), None
+        ):
+            row["evidence"].insert(0, f'Like the symptom: "{alike["description"]}" ({alike["work_order"]}).')
+    table = pd.DataFrame(rows)
+    table.attrs = {
         "machine": machine,
         "name": about["name"] if pd.notna(about["name"]) else None,
         "as_of": ranking.as_of,
         "model": ranking.model,
-        "notes": ranking.notes + notes,
-        "similar_orders": similar,
+        "notes": [*ranking.notes, *[BY_COUNTS] * (ranking.model == "counts"), *dossier.notes()],
+        "similar_orders": ranking.similar_orders[:SIMILAR_ORDERS],
     }
-    return rows
+    return table
 
 
 def _written_back(graph: Reader, machine: str) -> _Ranking | None:
@@ -86,55 +88,32 @@ def _on_the_spot(workspace: Workspace, graph: Reader, machine: str, symptom: str
         "failures", graph, lambda: live_model(workspace, graph, live["trained_by"])
     )
     answer = consult(ranker, log, machine, symptom)
-    similar = answer.similar_orders if symptom else None
+    similar = answer.similar_orders.to_dict("records")
     return _Ranking(answer.ranking, log.records.as_of, ranker.model, answer.notes, similar)
 
 
-def _with_losses(graph: Reader, rows: pd.DataFrame, as_of: datetime, by: str) -> pd.DataFrame:
-    """Add each failure's mean downtime and cost and, if asked, order by the loss to expect."""
-    losses = graph.query(
-        "failures/losses", failures=[key_of(failure) for failure in rows["failure"]], as_of=as_of
+def _listed(graph: Reader, facts: Facts, ranking: _Ranking, by: str, top: int) -> list[dict[str, Any]]:
+    """The rows to show. A loss to expect is the probability times the mean loss, over all failures."""
+    failures, chances = (
+        ranking.rows[name].tolist()[: None if by in LOSSES else top] for name in ranking.rows
     )
-    rows = rows.merge(losses, how="left").round(dict.fromkeys(LOSSES.values(), 4))
-    if by not in LOSSES:
-        return rows
-    if rows[LOSSES[by]].isna().all():
-        raise JobError(f"No corrective work order has a {by}, so the failures cannot be ordered by it.")
-    rows["expected_loss"] = rows["probability"] * rows[LOSSES[by]]
-    return rows.sort_values("expected_loss", ascending=False, kind="stable", ignore_index=True)
+    entries = facts.entries(graph, failures, ranking.as_of)
+    rows = [
+        {"failure": failure, "probability": chance, **entry}
+        for failure, chance, entry in zip(failures, chances, entries, strict=True)
+    ]
+    if by in LOSSES:
+        rows = [row | {"expected_loss": row["probability"] * row[LOSSES[by]]} for row in rows]
+        if all(pd.isna(row["expected_loss"]) for row in rows):
+            raise JobError(f"No corrective work order has a {by}, so the failures cannot be ordered by it.")
+        rows.sort(key=lambda row: math.inf if pd.isna(row["expected_loss"]) else -row["expected_loss"])
+    return [{"rank": rank, **row} for rank, row in enumerate(rows[:top], start=1)]
 
 
-def _explained(
-    graph: Reader, machine: str, rows: pd.DataFrame, ranking: _Ranking
-) -> tuple[pd.DataFrame, list[str]]:
-    as_of, failures = ranking.as_of, rows["failure"].tolist()
-    of_machine = {"machine": key_of(machine), "as_of": as_of}
-    of_failures = {"failures": [key_of(failure) for failure in failures], "as_of": as_of}
-    dossier = Dossier(
+def _dossier(graph: Reader, machine: str, as_of: datetime) -> Dossier:
+    queries = ("machine_orders", "machine_readings", "peers")
+    return Dossier(
         machine,
         as_of,
-        orders=graph.query("failures/machine_orders", **of_machine),
-        readings=graph.query("failures/machine_readings", **of_machine),
-        peers=graph.query("failures/peers", **of_machine),
-        occurrences=graph.query("failures/occurrences", **of_failures, lately=as_of - timedelta(LATELY_DAYS)),
-        findings=graph.query("failures/findings", **of_failures),
+        *(graph.query(f"failures/{name}", machine=key_of(machine), as_of=as_of) for name in queries),
     )
-    catalogue = rows[["failure"]].merge(graph.query("failures/catalogue", **of_failures), how="left")
-    explained = pd.DataFrame([dossier.explain(failure) for failure in failures], columns=EXPLANATION)
-    if ranking.similar_orders is not None:
-        alike = ranking.similar_orders.groupby("failure").head(1).set_index("failure")
-        for failure, evidence in zip(failures, explained["evidence"], strict=True):
-            if failure in alike.index:
-                order = alike.loc[failure]
-                evidence.insert(0, f'Like the symptom: "{order["description"]}" ({order["work_order"]}).')
-    table = pd.concat([rows, explained], axis=1).assign(
-        standard_remedy=catalogue["remedy"],
-        catch_all=is_catch_all(catalogue["failure"] + " " + catalogue["name"].fillna("")),
-        derived=catalogue["derived"].ne(False),  # one that is not in the graph yet is derived too
-    )
-    table.insert(0, "rank", table.index + 1)
-    table.insert(3, "name", catalogue["name"])
-    notes = ["These are counts, not a trained model: `wrenchgraph status` says why."] * (
-        ranking.model == "counts"
-    )
-    return table, notes + dossier.notes()

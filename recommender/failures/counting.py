@@ -30,7 +30,7 @@ BASELINES = {"machine's Pareto": machine_pareto, "fleet's Pareto": fleet_pareto}
 def chance_of_novelty(log: Log, cases: Cases) -> np.ndarray:
     """[cases] The chance of a failure never seen before: the share of such among the latest events."""
     novel = log.remember(
-        "novel", lambda: np.cumsum([0, *(log.first_day[log.events.failure] == log.events.day)])
+        "novel", lambda: np.append(0, np.cumsum(log.first_day[log.events.failure] == log.events.day))
     )
     known = np.searchsorted(log.events.day, cases.day)
     window = np.minimum(NOVELTY_EVENTS, known // 2)  # at first, every failure is new

@@ -19,7 +19,7 @@ from recommender.training import Options
 VALIDATION_CASES = 1_500
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Vocabulary:
     """The ids behind a trained model's numbers. The failures are its first entities."""
 
@@ -52,19 +52,22 @@ class Vocabulary:
 
     def queries(self, log: Log, cases: Cases) -> Queries:
         """Failures and attributes that the model never met are left out of what it is told."""
+        everyone, offsets = log.remember(self, lambda: self._sequences(log))
         asked, sequence = np.unique(cases.machine, return_inverse=True)
-        events = log.by_machine[np.isin(log.by_machine.machine, asked)]
+        start, length = log.history(cases)
+        sequences = Sequences(everyone.users[asked], everyone.items.take(asked), everyone.traits.take(asked))
+        return Queries(sequences, sequence, offsets[start + length] - offsets[start])
+
+    def _sequences(self, log: Log) -> tuple[Sequences, np.ndarray]:
+        """Every machine's, and how many events that the model knows come before each of `log.by_machine`."""
+        events, count = log.by_machine, len(log.machines)
         items = self.failures.get_indexer(log.failures)[events.failure]
-        events, items = events[items >= 0], items[items >= 0]
-        rows = np.searchsorted(asked, events.machine)
-        histories = Ragged.from_pairs(rows, items, len(asked))
-        prefix = (
-            np.searchsorted((rows << 32) + events.day, (sequence << 32) + cases.day)
-            - histories.offsets[sequence]
+        histories = Ragged.from_pairs(events.machine[items >= 0], items[items >= 0], count)
+        owners, traits = self._traits(log, log.machines).T
+        sequences = Sequences(
+            self.machines.get_indexer(log.machines), histories, Ragged.from_pairs(owners, traits, count)
         )
-        machines = log.machines[asked]
-        traits = Ragged.from_pairs(*self._traits(log, machines).T, len(asked))
-        return Queries(Sequences(self.machines.get_indexer(machines), histories, traits), sequence, prefix)
+        return sequences, np.append(0, np.cumsum(items >= 0))
 
     def _traits(self, log: Log, machines: pd.Index) -> np.ndarray:
         facts = _about(log.records.triples, "Machine", machines)

@@ -32,7 +32,7 @@ class Counts(NamedTuple):
 @dataclass(frozen=True)
 class Scope:
     among: str
-    """`fleet`, `machine`, `attribute` (those that share one), `neighbours`, `last failure` or `state`."""
+    """`fleet`, `machine`, `attribute` (its like), `neighbours`, `last failure` or `state`."""
     kind: str | None = None
     """Which attribute the machines share."""
     failure_kind: str | None = None

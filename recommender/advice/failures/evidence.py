@@ -1,183 +1,123 @@
 """Why a failure is on a machine's list, in plain words. Every sentence is a count of records."""
 
-from collections import defaultdict
-from dataclasses import dataclass
-from datetime import datetime
-from functools import cached_property
+from collections import Counter, defaultdict
+from datetime import datetime, timedelta
 from itertools import pairwise
 from typing import Any
 
 import pandas as pd
 
+from recommender.advice.failures.profile import EXAMPLES, Profile, Sightings
 from recommender.advice.failures.states import judge_readings, states_before
 
 LATELY_DAYS = 30
-EXAMPLES = 3
 HERE, SIMILAR, FLEET = "this machine", "similar machines", "fleet only"
 
 
-@dataclass(frozen=True)
 class Dossier:
-    """The records around one machine and the failures on its list, all from before `as_of`."""
+    """The records around one machine, all from before `as_of`."""
 
-    machine: str
-    as_of: datetime
-    orders: pd.DataFrame
-    """The machine's own `work_order, date, failure`, newest first."""
-    readings: pd.DataFrame
-    """Its `machine, signal, date, mean`."""
-    peers: pd.DataFrame
-    """`kind, value, machine`: who shares each of its attributes."""
-    occurrences: pd.DataFrame
-    """`failure, machine, orders, lately, last, work_order` throughout the fleet."""
-    findings: pd.DataFrame
-    """`failure, finding, name, orders`, where a finding is `causes`, `remedies` or `parts`."""
+    def __init__(
+        self, machine: str, as_of: datetime, orders: pd.DataFrame, readings: pd.DataFrame, peers: pd.DataFrame
+    ) -> None:
+        """`orders` is its `work_order, date, failure`, newest first, and `readings` its daily means.
 
-    def explain(self, failure: str) -> dict[str, Any]:
-        own, like = self._own_orders.get(failure, []), self._likest_group.get(failure)
-        fleet = self._fleet.get(failure)
-        sentences = [self._here(own), self._after_last(failure), *self._in_states(failure)]
-        sentences += [
-            like and f"On machines with the same {_shared(like)}: {_tally(like)} ({_examples(like)})."
-        ]
-        sentences += [fleet and f"In the fleet: {_tally(fleet)}."]
-        path = [self.machine]
-        witness = None if own else like or fleet
-        if witness:
-            path = [self.machine, _shared(like), like["names"][0]] if like else fleet["names"][:1]
-        orders = witness["work_orders"] if witness else [order for order, _ in own[:EXAMPLES]]
-        return {
-            "basis": HERE if own else SIMILAR if like else FLEET,
-            "evidence": [sentence for sentence in sentences if sentence],
-            "path": " > ".join([*path, orders[0], failure]) if orders else None,
-            "work_orders": orders,
-            **{finding: self._findings[failure, finding] for finding in ("causes", "remedies", "parts")},
-        }
+        `peers` is `kind, value, machine`: the machines that share each of its attributes.
+        """
+        self._machine, self._lately = machine, as_of - timedelta(LATELY_DAYS)
+        self._orders: dict[str, list[tuple[str, datetime]]] = defaultdict(list)
+        sequence: dict[str, str] = {}
+        for order, date, failure in zip(
+            *(orders[name].to_numpy().tolist() for name in ("work_order", "date", "failure")), strict=True
+        ):
+            if isinstance(failure, str):
+                self._orders[failure].append((order, date))
+                sequence.setdefault(order, failure)
+        self._last = next(iter(sequence.values()), None)
+        self._followers = Counter(
+            later for later, earlier in pairwise(sequence.values()) if earlier == self._last
+        )
+        self._groups: dict[str, set[str]] = defaultdict(set)
+        for kind, value, peer in zip(
+            *(peers[name].tolist() for name in ("kind", "value", "machine")), strict=True
+        ):
+            self._groups[f"{kind} ({value})"].add(peer)
+        for members in self._groups.values():
+            members.discard(machine)
+        self._states, self._in_state = _operating_states(machine, as_of, orders, readings)
 
     def notes(self) -> list[str]:
-        notes = [
-            f"Now {now.state}: {now.mean:.4g} on {now.read_on:%Y-%m-%d}, where {now.normal:.4g} is normal."
-            for now in self._states_now.itertuples()
-        ]
-        if self.orders["failure"].isna().all():
-            basis = "its attributes" if len(self.peers) else "the fleet's records"
-            notes.append(f"{self.machine} has no history of failures, so it is ranked from {basis}.")
-        return notes
+        if self._last is not None:
+            return self._states
+        basis = "its attributes" if self._groups else "the fleet's records"
+        return [*self._states, f"{self._machine} has no history of failures, so it is ranked from {basis}."]
 
-    def _here(self, own: list[tuple[str, datetime]]) -> str | None:
+    def explain(self, failure: str, profile: Profile) -> dict[str, Any]:
+        own, fleet = self._orders.get(failure, []), profile.in_the_fleet
+        shared, like = self._densest_group(profile)
+        sentences = self._here(failure, own)
+        if like:
+            examples = ", ".join(like.newest_machines) + ", ..." * (like.machines > EXAMPLES)
+            sentences.append(f"On machines with the same {shared}: {_tally(like)} ({examples}).")
+        if fleet:
+            sentences.append(f"In the fleet: {_tally(fleet)}.")
+
+        path, orders = [self._machine], [order for order, _ in own[:EXAMPLES]]
+        if not own and (witness := like or fleet):
+            path = [*([self._machine, shared] if like else []), witness.newest_machines[0]]
+            orders = witness.their_work_orders
+        return {
+            "basis": HERE if own else SIMILAR if like else FLEET,
+            "evidence": sentences,
+            "path": " > ".join([*path, orders[0], failure]) if orders else None,
+            "work_orders": orders,
+            **{kind: list(names) for kind, names in profile.findings.items()},
+        }
+
+    def _here(self, failure: str, own: list[tuple[str, datetime]]) -> list[str]:
         if not own:
-            return None
-        lately = sum(date >= self.as_of - pd.Timedelta(days=LATELY_DAYS) for _, date in own)
-        return f"Here: {_count(len(own), 'order')}{_when(lately, own[0][1])}."
+            return []
+        lately = sum(date >= self._lately for _, date in own)
+        sentences = [f"Here: {_count(len(own), 'order')}{_when(lately, own[0][1])}."]
+        if self._followers[failure] > 1:
+            sentences.append(
+                f"Here it has followed {self._last}, the last failure, {self._followers[failure]} times."
+            )
+        for (known, state), times in self._in_state.items():
+            if known == failure:
+                sentences.append(f"Here {_count(times, 'order')} for it came with {state}, as now.")
+        return sentences
 
-    def _after_last(self, failure: str) -> str | None:
-        last, followers = self._followers
-        times = followers.count(failure)
-        return f"Here it has followed {last}, the last failure, {times} times." if times > 1 else None
-
-    def _in_states(self, failure: str) -> list[str]:
-        return [
-            f"Here {_count(times, 'order')} for it came with {state}, as now."
-            for (known, state), times in self._state_counts.items()
-            if known == failure
-        ]
-
-    @cached_property
-    def _own_orders(self) -> dict[str, list[tuple[str, datetime]]]:
-        orders = defaultdict(list)
-        for order, date, failure in zip(
-            *(self.orders[name].tolist() for name in ("work_order", "date", "failure")), strict=True
-        ):
-            orders[failure].append((order, date))
-        return orders
-
-    @cached_property
-    def _followers(self) -> tuple[str | None, list[str]]:
-        """The last failure, and what came next each time that it occurred before."""
-        failures = self.orders.dropna(subset="failure").drop_duplicates("work_order")["failure"].tolist()
-        last = failures[0] if failures else None
-        return last, [later for later, earlier in pairwise(failures) if earlier == last]
-
-    @cached_property
-    def _judged(self) -> pd.DataFrame:
-        return judge_readings(self.readings)
-
-    @cached_property
-    def _states_now(self) -> pd.DataFrame:
-        if self.readings.empty:
-            return self.readings
-        return states_before(self._judged, pd.DataFrame({"machine": [self.machine], "date": [self.as_of]}))
-
-    @cached_property
-    def _state_counts(self) -> dict[tuple[str, str], int]:
-        if self._states_now.empty or self.orders.empty:
-            return {}
-        then = states_before(
-            self._judged, pd.DataFrame({"machine": self.machine, "date": self.orders["date"].dt.normalize()})
-        )
-        then = then[then["state"].isin(self._states_now["state"])]
-        return then.groupby([self.orders["failure"].iloc[then["moment"]].array, "state"]).size().to_dict()
-
-    @cached_property
-    def _newest_first(self) -> pd.DataFrame:
-        return self.occurrences.sort_values(["last", "work_order"], ascending=False)
-
-    @cached_property
-    def _fleet(self) -> dict[str, dict[str, Any]]:
-        return _summaries(self._newest_first)
-
-    @cached_property
-    def _likest_group(self) -> dict[str, dict[str, Any]]:
-        """For each failure, the group of other like machines in which it is densest."""
-        others = self.peers[self.peers["machine"] != self.machine]
-        sizes = others.groupby(["kind", "value"])["machine"].transform("size")
-        rows = self._newest_first.merge(others.assign(size=sizes), on="machine")
-        density = (
-            (rows["orders"] / (rows["size"] + 1))
-            .groupby([rows["failure"], rows["kind"], rows["value"]])
-            .sum()
-        )
-        densest = (
-            density.sort_values(ascending=False, kind="stable")
-            .index.to_frame(index=False)
-            .drop_duplicates("failure")
-        )
-        return _summaries(rows.merge(densest))
-
-    @cached_property
-    def _findings(self) -> dict[tuple[str, str], list[str]]:
-        findings: dict[tuple[str, str], list[str]] = defaultdict(list)
-        commonest = self.findings.sort_values(["orders", "name"], ascending=[False, True])
-        for row in commonest.groupby(["failure", "finding"]).head(EXAMPLES).itertuples():
-            findings[row.failure, row.finding].append(f"{row.name} ({row.orders:,})")
-        return findings
+    def _densest_group(self, profile: Profile) -> tuple[str, Sightings | None]:
+        """Of the groups of other machines like this one, that with the most such orders for its size."""
+        found = {
+            name: seen for name, members in sorted(self._groups.items()) if (seen := profile.on(members))
+        }
+        name = max(found, key=lambda name: found[name].orders / (len(self._groups[name]) + 1), default="")
+        return name, found.get(name)
 
 
-def _summaries(newest_first: pd.DataFrame) -> dict[str, dict[str, Any]]:
-    """For each failure: its newest row, with the totals of all rows and the first few machines and orders."""
-    groups = newest_first.groupby("failure")
-    totals = groups[["orders", "lately"]].sum().assign(machines=groups.size()).to_dict("index")
-    summaries: dict[str, dict[str, Any]] = {}
-    for row in groups.head(EXAMPLES).to_dict("records"):
-        summary = summaries.setdefault(
-            row["failure"], row | totals[row["failure"]] | {"names": [], "work_orders": []}
-        )
-        summary["names"].append(row["machine"])
-        summary["work_orders"].append(row["work_order"])
-    return summaries
+def _operating_states(
+    machine: str, as_of: datetime, orders: pd.DataFrame, readings: pd.DataFrame
+) -> tuple[list[str], dict[tuple[str, str], int]]:
+    """A sentence on each state that holds now, and how often each failure came with each of those."""
+    if readings.empty:
+        return [], {}
+    dates = [*orders["date"].dt.normalize(), as_of]
+    held = states_before(judge_readings(readings), pd.DataFrame({"machine": machine, "date": dates}))
+    now = held[held["moment"] == len(orders)]
+    before = held[(held["moment"] < len(orders)) & held["state"].isin(now["state"])]
+    sentences = [
+        f"Now {state.state}: {state.mean:.4g} on {state.read_on:%Y-%m-%d}, where {state.normal:.4g} is normal."
+        for state in now.itertuples()
+    ]
+    return sentences, Counter(zip(orders["failure"].iloc[before["moment"]], before["state"], strict=True))
 
 
-def _shared(group: dict[str, Any]) -> str:
-    return f"{group['kind'].replace('_', ' ')} ({group['value']})"
-
-
-def _tally(group: dict[str, Any]) -> str:
-    where = _count(group["machines"], "machine")
-    return f"{_count(group['orders'], 'order')} on {where}{_when(group['lately'], group['last'])}"
-
-
-def _examples(group: dict[str, Any]) -> str:
-    return ", ".join(group["names"]) + (", ..." if group["machines"] > EXAMPLES else "")
+def _tally(seen: Sightings) -> str:
+    return (
+        f"{_count(seen.orders, 'order')} on {_count(seen.machines, 'machine')}{_when(seen.lately, seen.last)}"
+    )
 
 
 def _when(lately: int, last: datetime) -> str:
