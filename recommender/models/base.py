@@ -48,7 +48,9 @@ class Network(nn.Module):
     def __init__(self, sizes: Sizes, config: Config) -> None:
         super().__init__()
         self.entities = nn.Parameter(INITIAL_SPREAD * torch.randn(sizes.entities, config.dimensions))
-        self.relations = nn.Parameter(INITIAL_SPREAD * torch.randn(2 * sizes.relations + 1, config.dimensions))
+        self.relations = nn.Parameter(
+            INITIAL_SPREAD * torch.randn(2 * sizes.relations + 1, config.dimensions)
+        )
 
     def logits(self, queries: Queries) -> Tensor:
         """[queries, items], for queries in order of sequence and prefix."""

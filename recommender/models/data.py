@@ -43,6 +43,15 @@ class Ragged:
         """The row of each value."""
         return np.repeat(np.arange(len(self)), self.lengths)
 
+    @cached_property
+    def next_equal(self) -> np.ndarray:
+        """For each value, where in `values` it stands next; past the end if nowhere."""
+        order = np.argsort(self.values, kind="stable")
+        recurs = np.diff(self.values[order]) == 0
+        following = np.full(len(order), len(order))
+        following[order[:-1][recurs]] = order[1:][recurs]
+        return following
+
     def take(self, rows: np.ndarray, lengths: np.ndarray | None = None) -> "Ragged":
         """The given rows, whole or cut to their first `lengths` values."""
         lengths = self.lengths[rows] if lengths is None else lengths

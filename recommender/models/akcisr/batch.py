@@ -6,6 +6,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from recommender.models.akcisr.config import AKCISRConfig
 from recommender.models.data import Queries, ranges
 
 
@@ -48,9 +49,13 @@ class Batch:
     """[queries] Each one's place among the sequences."""
     short: Spans
     long: Spans
+    recent: Tensor
+    """[queries, repeats] Each one's last items, newest first."""
+    is_latest: Tensor
+    """[queries, repeats] Whether that item exists and did not come again before the query."""
 
     @classmethod
-    def of(cls, queries: Queries, window: int, memory: int, device: torch.device) -> "Batch":
+    def of(cls, queries: Queries, config: AKCISRConfig, device: torch.device) -> "Batch":
         """From queries in order of sequence and prefix."""
         distinct, owner = np.unique(queries.sequence, return_inverse=True)
         traits = queries.sequences.traits.take(distinct)
@@ -59,9 +64,21 @@ class Batch:
             _on(device, traits.values),
             _on(device, traits.offsets[:-1]),
             _on(device, owner),
-            Spans.of(queries, owner, window, device),
-            Spans.of(queries, owner, memory, device),
+            Spans.of(queries, owner, config.window, device),
+            Spans.of(queries, owner, config.memory, device),
+            *(torch.as_tensor(part, device=device) for part in _recent(queries, config.repeats)),
         )
+
+
+def _recent(queries: Queries, most: int) -> tuple[np.ndarray, np.ndarray]:
+    histories, ages = queries.sequences.items, np.arange(1, 1 + most)
+    ends = (histories.offsets[queries.sequence] + queries.prefix)[:, None]
+    if not len(histories.values):
+        return np.zeros((len(queries), most), np.int64), np.zeros((len(queries), most), bool)
+    places = np.maximum(ends - ages, 0)
+    return histories.values[places], (ages <= queries.prefix[:, None]) & (
+        histories.next_equal[places] >= ends
+    )
 
 
 def _on(device: torch.device, indices: np.ndarray) -> Tensor:

@@ -26,8 +26,12 @@ class AKCISRConfig(Config):
     """What the long-term module reads: embeddings as they are, or aggregated over the graph."""
     co_occurrence: Literal["off", "plain", "similar"] = "similar"
     """What the co-occurrence module reads: embeddings as they are, or aggregated over similar items."""
+    repeats: int = 64
+    """For so many items back, an item's score gains a learned term for how lately the user last had it."""
     horizon: int = 1
     """How many of the next items share the target's probability."""
+    fading: float = 1.0
+    """Each of those gets this much of the share of the one before."""
     user_dropout: float = 0.3
     """How often training treats a user as a newcomer, so that its traits learn to stand in for it."""
     batch_size: int = 256

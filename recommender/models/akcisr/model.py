@@ -8,6 +8,7 @@ from torch import Tensor
 
 from recommender.models.akcisr.batch import Batch
 from recommender.models.akcisr.config import AKCISRConfig
+from recommender.models.akcisr.loss import loss
 from recommender.models.akcisr.network import AKCISRNetwork
 from recommender.models.akcisr.tables import sample_neighbours, similar_items
 from recommender.models.base import Model, Optimiser
@@ -61,9 +62,10 @@ class AKCISR(Model):
         config, queries, histories = self.config, questions.take(targets), questions.sequences.items
         ahead = targets[:, None] + np.arange(config.horizon)
         real = ahead < histories.offsets[queries.sequence + 1, None]
-        shares = real / real.sum(axis=1, keepdims=True)
+        shares = real * config.fading ** np.arange(config.horizon)
+        shares /= shares.sum(axis=1, keepdims=True)
         return (
-            Batch.of(queries, config.window, config.memory, self.device),
+            Batch.of(queries, config, self.device),
             torch.as_tensor(histories.values[ahead * real], device=self.device),
             torch.as_tensor(shares, dtype=torch.float32, device=self.device),
         )
@@ -87,8 +89,3 @@ def deal_batches(n_targets: int, config: AKCISRConfig, rng: np.random.Generator)
     for chosen in np.array_split(starts, -(-len(starts) // max(1, config.batch_size // config.run))):
         targets = ranges(np.sort(chosen), np.full(len(chosen), config.run))
         yield targets[(targets >= 0) & (targets < n_targets)]
-
-
-def loss(network: AKCISRNetwork, batch: Batch, next_items: Tensor, shares: Tensor) -> Tensor:
-    """Eq. 29, as a mean over the queries. The optimiser adds the penalty."""
-    return -(network.output(network(batch)).log_softmax(1).gather(1, next_items) * shares).sum(1).mean()

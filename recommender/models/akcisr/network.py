@@ -24,6 +24,7 @@ class AKCISRNetwork(Network):
         self.config = config
         d, hidden = config.dimensions, config.hidden
         self.users = nn.Parameter(torch.zeros(sizes.users, d))
+        self.repeat_steps = nn.Parameter(torch.zeros(config.repeats.bit_length()))
         self.aggregate_graph = nn.Linear(d, d)
         self.gru = nn.GRUCell(d, hidden)
         self.attend_last = nn.Linear(hidden, hidden, bias=False)
@@ -42,7 +43,18 @@ class AKCISRNetwork(Network):
         self.register_buffer("similar", torch.zeros(sizes.items, config.similar, dtype=torch.int64))
 
     def logits(self, queries: Queries) -> Tensor:
-        return self.output(self(Batch.of(queries, self.config.window, self.config.memory, self.users.device)))
+        batch = Batch.of(queries, self.config, self.users.device)
+        return self.output(self(batch)).scatter_add_(1, batch.recent, self.repeat_terms(batch))
+
+    def repeat_terms(self, batch: Batch) -> Tensor:
+        """[queries, repeats] Not in the paper: what each recent item gains, or loses, by coming again.
+
+        A failure tends to recur and a film never does, which an inner product can only approximate. Step i
+        of the learned staircase counts for the items that are less than 2^(i + 1) places back.
+        """
+        ages = torch.arange(1, 1 + self.config.repeats, device=self.users.device)
+        reaches = 2 << torch.arange(len(self.repeat_steps), device=ages.device)
+        return ((ages[:, None] < reaches) * self.repeat_steps).sum(1) * batch.is_latest
 
     def forward(self, batch: Batch) -> Tensor:
         """[queries, d] What Eq. 28 multiplies with the output embeddings Q."""

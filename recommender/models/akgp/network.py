@@ -38,7 +38,9 @@ class Links:
         self.head_pairs = Sparse(heads[starts_pair], np.arange(n_pairs), (n_sources, n_pairs), device)
         self.head_tails = Sparse(heads[onward], line[tails[onward]], (n_sources, n_sources), device)
         self.user_items = Sparse(dataset.users, dataset.items, (n_users, n_items), device)
-        self.user_traits = Sparse(dataset.traits[:, 0], line[dataset.traits[:, 1]], (n_users, n_sources), device)
+        self.user_traits = Sparse(
+            dataset.traits[:, 0], line[dataset.traits[:, 1]], (n_users, n_sources), device
+        )
 
 
 def summing(n: int, d: int, bias: bool = True) -> nn.Linear:

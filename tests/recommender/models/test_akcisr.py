@@ -7,13 +7,23 @@ import pytest
 import torch
 
 from recommender.models.akcisr import AKCISR, AKCISRConfig
-from recommender.models.akcisr.model import deal_batches, loss, training_queries
+from recommender.models.akcisr.loss import loss
+from recommender.models.akcisr.model import deal_batches, training_queries
 from recommender.models.akcisr.tables import sample_neighbours, similar_items
 from recommender.models.data import Dataset
 from recommender.models.graph import both_ways
 from tests.recommender.models.equations import CPU, assert_same_values_and_gradients, scrambled, tangled
 
-SMALL = {"dimensions": 6, "hidden": 4, "window": 3, "memory": 5, "neighbours": 2, "similar": 3, "epochs": 1}
+SMALL = {
+    "dimensions": 6,
+    "hidden": 4,
+    "window": 3,
+    "memory": 5,
+    "neighbours": 2,
+    "similar": 3,
+    "repeats": 4,
+    "epochs": 1,
+}
 
 
 def slow_over_graph(network, user, entity, depth):
@@ -68,6 +78,10 @@ def slow_scores(network, number, history, traits):
     scores = network.output(network.narrow(torch.cat([interest, user])))  # Eq. 28
     for item in window if config.co_occurrence != "off" else []:
         scores = scores + network.output.weight @ slow_co_occurrence(network, item) / len(window)  # Eq. 27
+    ages = {item: len(history) - place for place, item in enumerate(history)}
+    for item, age in ages.items():
+        if age <= config.repeats:
+            scores[item] += network.repeat_steps[int(math.log2(age)) :].sum()
     return scores
 
 
@@ -77,12 +91,12 @@ def slow_scores(network, number, history, traits):
     [
         {},
         {"depth": 2, "long_term": "graph", "co_occurrence": "plain"},
-        {"depth": 0, "long_term": "off", "co_occurrence": "off"},
+        {"depth": 0, "long_term": "off", "co_occurrence": "off", "repeats": 0},
     ],
 )
 def test_scores_agree_with_the_equations(settings, targets):
     dataset = tangled()
-    network = scrambled(AKCISR.fit(dataset, AKCISRConfig(**SMALL, **settings)).network.cpu())
+    network = scrambled(AKCISR.fit(dataset, AKCISRConfig(**SMALL | settings)).network.cpu())
     queries, sequences = training_queries(dataset).take(targets), dataset.sequences()
     slow = [
         slow_scores(network, user, sequences.items[user][:prefix], sequences.traits[user])
