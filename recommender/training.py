@@ -1,16 +1,20 @@
-"""What every network's training shares: the device, the seed and early stopping."""
+"""What every network's training shares: the device, the seed, the optimiser and early stopping."""
 
 import copy
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import torch
 
 from recommender.errors import RecommenderError
 from recommender.progress import Progress, silent
+
+AVERAGING = 6
+"""The averaged weights lag the optimiser's by about one in this many of the steps taken so far."""
 
 
 @dataclass(frozen=True)
@@ -46,6 +50,39 @@ def seeded(seed: int) -> Iterator[np.random.Generator]:
     ):
         torch.manual_seed(seed)
         yield np.random.default_rng(seed)
+
+
+class Optimiser:
+    """Adam on a copy of a network, which itself follows as a running average of the copy's weights.
+
+    The average is what a falling learning rate would give, without having to know the last epoch.
+    """
+
+    def __init__(
+        self, network: torch.nn.Module, learning_rate: float, l2: float, embedding_rate: float | None = None
+    ) -> None:
+        """`embedding_rate` is the rate of the parameters that the network holds itself, outside any layer."""
+        self.live: Any = copy.deepcopy(network).train()
+        self._pairs = list(zip(network.parameters(), self.live.parameters(), strict=True))
+        embeddings = list(self.live.parameters(recurse=False))
+        layers = [parameter for layer in self.live.children() for parameter in layer.parameters()]
+        groups = [{"params": embeddings, "lr": embedding_rate or learning_rate}, {"params": layers}]
+        self._adam = torch.optim.Adam(groups, learning_rate, weight_decay=l2, fused=True)
+        self._steps = 0
+
+    def descend(self, losses: Iterable[torch.Tensor]) -> float:
+        """Take a step on each loss in turn. Their sum is the only value read back from the device."""
+        total = []
+        for loss in losses:
+            self._adam.zero_grad()
+            loss.backward()
+            self._adam.step()
+            with torch.no_grad():
+                for average, weights in self._pairs:
+                    average.lerp_(weights, AVERAGING / (self._steps + AVERAGING))
+            self._steps += 1
+            total.append(loss.detach())
+        return torch.stack(total).sum().item()
 
 
 def train(

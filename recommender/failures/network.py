@@ -11,9 +11,8 @@ import torch
 from torch import Tensor, nn
 
 from recommender.failures.log import Cases
-from recommender.models.base import Config, Optimiser
 from recommender.storage import State
-from recommender.training import Options, choose_device, load_weights, train, weights_of
+from recommender.training import Optimiser, Options, choose_device, load_weights, train, weights_of
 
 HIDDEN = 32
 CANDIDATES = 24
@@ -65,7 +64,7 @@ class CandidateNetwork(nn.Module):
     ) -> Self:
         """Learn from what `sampled` gave, oldest case first. `held_out` stops the training early."""
         network = cls(examples.pairs.shape[2], examples.cases.shape[1]).to(choose_device(options.device))
-        optimiser = Optimiser(network, Config(learning_rate=5e-3, l2=1e-4))
+        optimiser = Optimiser(network, learning_rate=5e-3, l2=1e-4)
         count = len(examples.prior)
         weights = np.exp(RECENCY * np.arange(count, dtype=np.float32) / count)
         *tensors, weight = network.tensors(*examples, weights / weights.mean())

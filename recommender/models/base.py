@@ -1,8 +1,7 @@
 """What AKGP and AKCISR share: their common settings, the optimiser, scoring in blocks and saving."""
 
-import copy
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from typing import Any, ClassVar, Self
 
@@ -13,12 +12,10 @@ from torch import Tensor, nn
 from recommender.models.data import Dataset, Queries, Sizes, check_range
 from recommender.models.translation import Translation, pretrain
 from recommender.storage import State
-from recommender.training import Options, choose_device, load_weights, seeded, weights_of
+from recommender.training import Optimiser, Options, choose_device, load_weights, seeded, weights_of
 
 SCORING_BLOCK = 1024
 INITIAL_SPREAD = 0.05
-AVERAGING = 6
-"""The averaged weights lag the optimiser's by about one in this many of the steps taken so far."""
 
 
 @dataclass(frozen=True)
@@ -106,6 +103,9 @@ class Model(ABC):
                 options.progress,
             )
 
+    def _optimiser(self) -> Optimiser:
+        return Optimiser(self.network, self.config.learning_rate, self.config.l2, self.config.embedding_rate)
+
     @torch.no_grad()
     def scores(self, queries: Queries) -> np.ndarray:
         """[queries, items] Logits: the higher, the likelier. Items already seen are not masked."""
@@ -131,33 +131,3 @@ class Model(ABC):
         model.epochs = settings["epochs"]
         load_weights(model.network, state.arrays)
         return model
-
-
-class Optimiser:
-    """Adam on a copy of a network, which itself follows as a running average of the copy's weights.
-
-    The average is what a falling learning rate would give, without having to know the last epoch.
-    """
-
-    def __init__(self, network: Network, config: Config) -> None:
-        self.live: Any = copy.deepcopy(network).train()
-        self._pairs = list(zip(network.parameters(), self.live.parameters(), strict=True))
-        embeddings = list(self.live.parameters(recurse=False))
-        layers = [parameter for layer in self.live.children() for parameter in layer.parameters()]
-        groups = [{"params": embeddings, "lr": config.embedding_rate}, {"params": layers}]
-        self._adam = torch.optim.Adam(groups, config.learning_rate, weight_decay=config.l2, fused=True)
-        self._steps = 0
-
-    def descend(self, losses: Iterable[Tensor]) -> float:
-        """Take a step on each loss in turn. Their sum is the only value read back from the device."""
-        total = []
-        for loss in losses:
-            self._adam.zero_grad()
-            loss.backward()
-            self._adam.step()
-            with torch.no_grad():
-                for average, weights in self._pairs:
-                    average.lerp_(weights, AVERAGING / (self._steps + AVERAGING))
-            self._steps += 1
-            total.append(loss.detach())
-        return torch.stack(total).sum().item()

@@ -11,7 +11,7 @@ from recommender.models.akcisr.config import AKCISRConfig
 from recommender.models.akcisr.loss import loss
 from recommender.models.akcisr.network import AKCISRNetwork
 from recommender.models.akcisr.tables import sample_neighbours, similar_items
-from recommender.models.base import Model, Optimiser
+from recommender.models.base import Model
 from recommender.models.data import Dataset, Queries, ranges
 from recommender.models.graph import both_ways
 from recommender.training import Options, train
@@ -40,7 +40,7 @@ class AKCISR(Model):
             )
             network.similar.copy_(torch.as_tensor(similar_items(dataset, config.similar)))
             network.output.bias.copy_(torch.as_tensor(np.log(counts / counts.mean())))
-        optimiser = Optimiser(network, config)
+        optimiser = self._optimiser()
         questions = training_queries(dataset)
 
         def run_epoch() -> float:

@@ -10,7 +10,7 @@ from torch.nn.functional import embedding, softplus
 from recommender.models.akgp.config import AKGPConfig
 from recommender.models.akgp.network import AKGPNetwork, Links
 from recommender.models.akgp.sampling import Targets, deal_folds, stratified_negatives
-from recommender.models.base import Model, Optimiser
+from recommender.models.base import Model
 from recommender.models.data import Dataset
 from recommender.models.graph import both_ways, context_subgraph
 from recommender.training import Options, train
@@ -38,7 +38,7 @@ class AKGP(Model):
             triples = context_subgraph(dataset, triples)
         self._pretrain(triples, options)
         links = Links(dataset, triples, config.depth, device)
-        optimiser = Optimiser(self.network, config)
+        optimiser = self._optimiser()
         n_folds = max(config.folds, len(dataset.users) * (1 + config.negatives) // SAMPLES_PER_STEP)
         # A target must not reach the towers that predict it, and with steps neither must what came later.
         is_context = torch.ne if dataset.steps is None else torch.lt
