@@ -16,7 +16,9 @@ from kg_ingest.names import listed, nearest, snake_case
 from kg_ingest.properties import property_name
 from kg_ingest.requirements import parse_requirements
 from kg_ingest.units import read_quantity
+from recommender.advice.materials.catalogue import FAMILY, Catalogue
 from recommender.advice.materials.design import Design
+from recommender.advice.materials.families import FAMILIES, family_named
 from recommender.advice.materials.parts import ASSEMBLY, KIND, PROCESS, PRODUCT, Parts
 from recommender.advice.materials.properties import Order
 from recommender.advice.materials.screening import Requirement
@@ -50,15 +52,8 @@ def with_requirements(records: Records, part: Parts, texts: Sequence[str]) -> Pa
     if not texts:
         return part
     further = [Requirement(**fields) for fields in parse_requirements(texts, records.units_of("Material"))]
-    processes = records.design.catalogue.processes.columns
     for one in further:
-        if (
-            one.property == PROCESS
-            and len(processes)
-            and not records.design.catalogue.suited_to(one.value).any()
-        ):
-            hint = nearest(plain(one.value), processes)
-            raise JobError(f"In '{one.text}': no material lists the process {one.value}. {hint}")
+        _check_name(records.design.catalogue, one)
     every = tuple(dict.fromkeys([*part.table["requirements"].iloc[0], *further]))
     return replace(part, table=part.table.assign(requirements=[every]))
 
@@ -101,6 +96,20 @@ def unfamiliar(design: Design, part: Parts) -> list[str]:
     if len(named) and (known.get_indexer(named) < 0).all():
         notes.append(f"No part in the graph has a name like {part.table['name'].iloc[0]!r}.")
     return notes if len(design.parts) else []
+
+
+def _check_name(catalogue: Catalogue, one: Requirement) -> None:
+    """A misspelt process or family would fail every material or, after !=, pass them all."""
+    if one.property == PROCESS:
+        known, found = list(catalogue.processes), catalogue.suited_to(one.value).any()
+    elif one.property == FAMILY:
+        known = sorted({*FAMILIES, *map(plain, catalogue.table[FAMILY])} - {""})
+        found = family_named(one.value) or plain(one.value) in known
+    else:
+        return
+    if known and not found:
+        hint = nearest(plain(one.value), known)
+        raise JobError(f"In '{one.text}': no material has the {one.property} {one.value}. {hint}")
 
 
 def _number(records: Records, name: str, text: str) -> float:

@@ -36,8 +36,8 @@ def train(records: Records, model: str | None, live: State | None, options: Opti
 
 
 def rank(records: Records, state: State, options: Options) -> pd.DataFrame:
-    design = records.design
-    return rank_all(design, Model.from_state(state, options.device).chances(design.parts, design.used))
+    model = Model.from_state(state, options.device)
+    return rank_all(records.design, lambda parts: model.chances(parts, records.design.used))
 
 
 def publish(graph: Writer, records: Records, state: State, ranking: pd.DataFrame, run: str) -> None:

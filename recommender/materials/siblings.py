@@ -3,9 +3,9 @@
 import numpy as np
 
 from recommender.advice.materials.parts import ASSEMBLY, PRODUCT, Parts
-from recommender.materials.features import membership, sum_of_others
+from recommender.materials.matrices import membership, sum_of_others
 
-DOUBT = 0.3
+DOUBT = 0.2
 """Added to both counts, in parts."""
 
 
@@ -22,6 +22,8 @@ def sibling_logits(parts: Parts, chosen: np.ndarray, chances: np.ndarray) -> dic
         "assembly": products.merge(parts.values_of(ASSEMBLY), on="row"),
         "kind": products.assign(value=parts.kinds[products["row"]]),
         "noun": products.assign(value=parts.nouns[products["row"]]),
+        # Where one product's "steel" is another's "metal", the parts that look like steel show it.
+        "lookalike": products.assign(value=chances.argmax(axis=1)[products["row"]]),
     }
     logits = {}
     for scope, members in scopes.items():

@@ -1,6 +1,7 @@
 """Training: each ranker learns once for each fold, to be weighed and judged, and then from everything."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -24,6 +25,9 @@ EVIDENCE = ("forest", "boosting", "linear")
 RECIPES = {"auto": (*EVIDENCE, "akgp"), "evidence": EVIDENCE, "akgp": ("akgp",), "counts": ("counts",)}
 SIBLING_START = 0.3
 PROPERTY_BANDS = 4
+MOST_PARTS = 30_000
+MOST_CELLS = 6_000_000
+"""Parts times materials, which is what time and memory grow with."""
 
 
 def train(parts: Parts, catalogue: Catalogue, recipe: str | None, options: Options) -> Trained:
@@ -45,7 +49,7 @@ def train(parts: Parts, catalogue: Catalogue, recipe: str | None, options: Optio
         name = "counts"
         sentences.append("Counting does better, so ranking is by counts.")
     model = study.model(name)
-    sentences.append(f"Learned from {counted(known, 'part')}. {describe_weights(model.weights)}")
+    sentences.append(f"Learned from {counted(len(model.learned), 'part')}. {describe_weights(model.weights)}")
     figures = {"weights": model.weights, "sibling_weights": model.sibling_weights, "gate": verdict.figures}
     return Trained(name, model.state(), " ".join(sentences), figures)
 
@@ -54,7 +58,8 @@ class Study:
     """The rankers of some recipes, trained on the parts of known material."""
 
     def __init__(self, parts: Parts, catalogue: Catalogue, recipes: Sequence[str], options: Options) -> None:
-        self._parts, self._options = parts, options
+        self._parts = parts = _affordable(parts, options.seed)
+        self._options = options
         self._folds = folds = Folds(parts, options.seed)
         self._materials = pd.Index(sorted(set(parts.uses["material"])))
         self._vocabulary = Vocabulary.of(parts)
@@ -96,6 +101,7 @@ class Study:
         return best_ranks(logits, self.lesson.chosen)
 
     def _learn(self, name: str, lesson: Lesson) -> Ranker:
+        lesson = lesson if name == "counts" else lesson.with_sketches(self._options.seed)
         return RANKERS[name](RANKERS[name].learn(lesson, self._options), self._options.device)
 
     def _hold_out(self, name: str) -> np.ndarray:
@@ -120,6 +126,15 @@ def best_ranks(scores: np.ndarray, chosen: np.ndarray) -> np.ndarray:
 
 def describe_weights(weights: Mapping[str, float]) -> str:
     return f"Weights: {', '.join(f'{name} {weight:.2f}' for name, weight in weights.items())}."
+
+
+def _affordable(parts: Parts, seed: int) -> Parts:
+    """Of a very long list, a sample and its commonest materials. The rest still count as siblings."""
+    known = parts.uses["row"].unique()
+    if len(known) > MOST_PARTS:
+        parts = parts.take(np.sort(np.random.default_rng(seed).choice(known, MOST_PARTS, replace=False)))
+    commonest = parts.uses["material"].value_counts().index[: MOST_CELLS // min(len(known), MOST_PARTS)]
+    return replace(parts, uses=parts.uses[parts.uses["material"].isin(commonest)])
 
 
 def _fit(

@@ -87,7 +87,7 @@ def _heading(frame: pd.DataFrame) -> str:
 
 
 def _cells(row: dict[str, Any]) -> dict[str, str]:
-    marks = ", ".join(mark for mark in ("untried", "brittle") if row[mark])
+    marks = ", ".join(mark for mark in ("untried", "atypical", "brittle") if row[mark])
     use = [f"typical use: {row['typical_use']}"] if isinstance(row["typical_use"], str) else []
     replaced = [f"replaced {row['replacements']:,} x"] if row["replacements"] else []
     score = f"{row['score']:.3f}".replace("0.000", "<.001").replace("nan", "")

@@ -91,9 +91,9 @@ class Catalogue:
 
     @cached_property
     def has_processes(self) -> np.ndarray:
-        return self.processes.to_numpy().any(axis=1)
+        return self.processes.to_numpy(bool).any(axis=1)
 
     def suited_to(self, process: str) -> np.ndarray:
         """[materials] Die casting is casting, but a material for casting may not suit die casting."""
         matching = [f" {name}".endswith(f" {plain(process)}") for name in self.processes.columns]
-        return self.processes.to_numpy()[:, np.array(matching, bool)].any(axis=1)
+        return self.processes.to_numpy(bool)[:, np.array(matching, bool)].any(axis=1)

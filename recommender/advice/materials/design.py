@@ -37,7 +37,7 @@ class Design:
 
     def scores(self, parts: Parts, chances: np.ndarray) -> np.ndarray:
         """[parts, materials] From the chances of the used materials, those of all, before any screening."""
-        return self.joining.spread(chances, self.fit.of(parts))
+        return self.joining.spread(chances, *self.fit.of(parts))
 
     def rough_chances(self, part: Parts) -> np.ndarray:
         """[1, used] With no model: what similar parts are made of, or else all parts."""

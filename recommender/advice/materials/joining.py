@@ -16,6 +16,7 @@ LENT = 0.1
 SPARE = 0.02
 """The chance that the untried materials share by their own fit, whatever was learned."""
 TRIED_WEIGHT = 3.0
+ATYPICAL = 0.03
 UNLIKE_PROCESS = 0.3
 
 
@@ -49,21 +50,23 @@ class Joining:
         stated = self._stated_families.get(plain(name), [])
         return sorted({*own, *members, *stated, *self.named(name)}) or [row]
 
-    def spread(self, chances: np.ndarray, fit: np.ndarray) -> np.ndarray:
+    def spread(self, chances: np.ndarray, fit: np.ndarray, atypical: np.ndarray) -> np.ndarray:
         """[parts, materials] Each used material's chance, shared among its grades by their fit."""
         fit = fit * np.where(self.tried, TRIED_WEIGHT, 1)
-        scores = (chances / (fit @ self.leads.T)) @ self.leads
-        untried = self.candidates & ~self.tried
+        exact = self.leads.sum(axis=1) == 1
+        broad, untried = self.leads[~exact], self.candidates & ~self.tried
+        shares = (chances[:, ~exact] / (fit @ broad.T)) @ broad
         if untried.any():
-            scores += LENT * (chances / (fit @ self._likeness.T).clip(1)) @ self._likeness
-            scores += SPARE * untried / (fit @ untried)[:, None]
-        scores *= fit
+            shares += LENT * (chances / (fit @ self._likeness.T).clip(1)) @ self._likeness
+            shares += SPARE * untried / (fit @ untried)[:, None]
+        # What the plant does with a grade itself outweighs what the catalogue calls typical.
+        scores = chances[:, exact] @ self.leads[exact] + shares * fit * np.where(atypical, ATYPICAL, 1)
         return scores / scores.sum(axis=1, keepdims=True)
 
     @cached_property
     def _likeness(self) -> np.ndarray:
         """[used, materials] How like a used grade each untried one is."""
-        likeness, suits = np.zeros(self.leads.shape), self.catalogue.processes.to_numpy()
+        likeness, suits = np.zeros(self.leads.shape), self.catalogue.processes.to_numpy(bool)
         for position in np.flatnonzero(self.leads.sum(axis=1) == 1):
             row = int(self.leads[position].argmax())
             shares_a_process = suits[:, suits[row]].any(axis=1)

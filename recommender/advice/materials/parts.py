@@ -9,7 +9,7 @@ import pandas as pd
 from recommender.advice.materials.words import noun_of, plain, words_of
 
 PRODUCT, ASSEMBLY, PROCESS, KIND = "product", "assembly", "process", "kind"
-WORD, NOUN = "#word", "#noun"
+WORD, NOUN, ASSEMBLY_WORD = "#word", "#noun", "assembly word"
 REQUIRED = "#required "
 
 
@@ -29,9 +29,11 @@ class Parts:
 
     @cached_property
     def traits(self) -> pd.DataFrame:
-        """Columns `row`, `kind` and `trait`: each fact but the product, the name's words and its noun."""
+        """Columns `row`, `kind` and `trait`: the facts but the product, and the words of the names."""
         names, facts = self.table["name"], self.facts[self.facts["kind"] != PRODUCT]
         rows = [(row, WORD, word) for row, name in enumerate(names) for word in words_of(name)]
+        assemblies = self.values_of(ASSEMBLY)[["row", "value"]].to_numpy().tolist()
+        rows += [(row, ASSEMBLY_WORD, word) for row, name in assemblies for word in words_of(name)]
         rows += [(row, NOUN, noun) for row, noun in enumerate(self.nouns) if noun]
         rows += zip(
             facts["row"].tolist(), facts["kind"].tolist(), map(plain, facts["value"].tolist()), strict=True
@@ -69,22 +71,33 @@ class Parts:
         position[rows] = np.arange(len(rows))
 
         def moved(table: pd.DataFrame) -> pd.DataFrame:
-            return table.assign(row=position[table["row"]]).query("row >= 0").reset_index(drop=True)
+            places = position[table["row"]]
+            return table[places >= 0].assign(row=places[places >= 0]).reset_index(drop=True)
 
         table, numbers = (frame.iloc[rows].reset_index(drop=True) for frame in (self.table, self.numbers))
         return Parts(table, moved(self.facts), numbers, moved(self.uses))
 
-    def among_siblings(self, part: "Parts") -> "Parts":
-        """One part as row 0, followed by the other parts of its products."""
-        wanted, products = part.values_of(PRODUCT)["value"], self.values_of(PRODUCT)
-        rows = np.unique(products["row"][products["value"].isin(wanted)])
-        rows = rows[~self.table["part"].iloc[rows].isin(part.table["part"]).to_numpy()]
+    def among_siblings(self, some: "Parts") -> "Parts":
+        """Some parts, new or from this list, followed by the other parts of their products."""
+        wanted, products = some.values_of(PRODUCT)["value"], self.values_of(PRODUCT)
+        rows = np.unique(products["row"][products["value"].isin(wanted.unique())])
+        rows = rows[~self.table["part"].iloc[rows].isin(some.table["part"]).to_numpy()]
         if not len(rows):
-            return part
+            return some
         others = self.take(rows)
+
+        def stacked(first: pd.DataFrame, second: pd.DataFrame) -> pd.DataFrame:
+            shifted = second.assign(row=second["row"] + len(some)) if "row" in second else second
+            return pd.concat([first, shifted], ignore_index=True)
+
         return Parts(
-            pd.concat([part.table, others.table], ignore_index=True),
-            pd.concat([part.facts, others.facts.assign(row=others.facts["row"] + 1)], ignore_index=True),
-            pd.concat([part.numbers, others.numbers], ignore_index=True),
-            others.uses.assign(row=others.uses["row"] + 1),
+            stacked(some.table, others.table),
+            stacked(some.facts, others.facts),
+            pd.concat([some.numbers, others.numbers], ignore_index=True),
+            stacked(some.uses, others.uses),
         )
+
+    def by_product(self) -> np.ndarray:
+        """Every row, with those of one product together."""
+        first = self.values_of(PRODUCT).drop_duplicates("row").set_index("row")["value"]
+        return first.reindex(range(len(self))).sort_values(kind="stable").index.to_numpy()

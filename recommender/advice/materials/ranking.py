@@ -1,27 +1,29 @@
 """Every part's top ten."""
 
+from collections.abc import Callable
+
 import numpy as np
 import pandas as pd
 
 from recommender.advice.materials.design import Design
+from recommender.advice.materials.parts import Parts
 from recommender.advice.materials.screening import Standing, screen
 from recommender.metrics import best_columns
 
-BLOCK = 2_048
+BLOCK_CELLS = 4_000_000
 
 
-def rank_all(design: Design, chances: np.ndarray) -> pd.DataFrame:
-    """From [parts, used] chances, the best ten of the materials that meet each part's requirements."""
-    catalogue, lists = design.catalogue, []
-    which, asked = pd.factorize(design.parts.table["requirements"])
-    allowed = (
-        np.array([screen(catalogue, some) == Standing.PASSES for some in asked]) & design.joining.candidates
-    )
-    for rows in np.array_split(np.arange(len(chances)), -(-len(chances) // BLOCK)):
+def rank_all(design: Design, chances_of: Callable[[Parts], np.ndarray]) -> pd.DataFrame:
+    """The best ten of the materials that meet each part's requirements. Chances are [parts, used]."""
+    catalogue, order, lists = design.catalogue, design.parts.by_product(), []
+    for rows in np.array_split(order, -(-len(order) * len(catalogue) // BLOCK_CELLS)):
         parts = design.parts.take(rows)
-        scores = np.where(allowed[which[rows]], design.scores(parts, chances[rows]), -np.inf)
+        which, asked = pd.factorize(parts.table["requirements"])
+        passes = np.array([screen(catalogue, some) == Standing.PASSES for some in asked])[which]
+        scores = design.scores(parts, chances_of(design.parts.among_siblings(parts))[: len(parts)])
+        scores[~(passes & design.joining.candidates)] = -np.inf
         lists.append(top_tens(parts.table["part"], catalogue.ids, scores))
-    return pd.concat(lists, ignore_index=True)
+    return pd.concat(lists).sort_values(["part", "rank"], ignore_index=True)
 
 
 def top_tens(parts: pd.Series, materials: pd.Index, scores: np.ndarray) -> pd.DataFrame:

@@ -59,6 +59,7 @@ def shortlist(design: Design, question: Question, scores: np.ndarray, replaced: 
             "family": catalogue.families[rows],
             "source": catalogue.table["source"].to_numpy()[rows],
             "untried": ~design.joining.tried[rows],
+            "atypical": (design.fit.of(question.part)[1][0] & ~design.joining.tried)[rows],
             "brittle": reasons.brittle(catalogue, requirements, rows),
             "margins": reasons.margins(catalogue, requirements, rows),
             "typical_use": [uses[row][0] if row in uses else None for row in rows],
@@ -136,7 +137,7 @@ def _catalogue_notes(design: Design, frame: pd.DataFrame) -> Iterator[str]:
     if frame["brittle"].any():
         yield "A brittle material breaks without yielding, and its strength may be a figure for compression."
     if (frame["source"] == STARTER).any():
-        yield "The starter catalogue holds typical values for screening. Design from a supplier's data sheet."
+        yield "Starter values are typical, at room temperature, and for screening: design from a data sheet."
     if (frame["standing"] == "unverified").any() and not design.catalogue.described.any():
         yield "There is no catalogue. Load yours, or run `wrenchgraph ingest --starter-materials`."
     yield from unmatched_note(design)

@@ -15,7 +15,7 @@ from recommender.storage import State
 from recommender.training import Options
 
 BANDS = 12
-CONFIG = AKGPConfig(epochs=15)
+CONFIG = AKGPConfig(epochs=20, folds=4, learning_rate=0.01, l2=1e-4, dropout=0.3)
 
 
 class Graph(Ranker):

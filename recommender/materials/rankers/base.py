@@ -4,10 +4,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from recommender.materials.features import Features
+from recommender.advice.materials.parts import NOUN, WORD
+from recommender.materials.features import Features, kinds_of
 from recommender.storage import State
 from recommender.training import Options
 
+SKETCHES = 1_500
 UNSEEN_PARTS = 0.2
 """A material that no training part is made of counts as this many parts."""
 
@@ -30,6 +32,32 @@ class Lesson:
         return replace(
             self, features=self.features.take(rows), chosen=self.chosen[rows], groups=self.groups[rows]
         )
+
+    def with_sketches(self, seed: int) -> "Lesson":
+        """Add copies of some parts with much of their description left out, as a new part's often is.
+
+        Without them, a ranker would take a bare name for one of the odd parts that have no attributes.
+        """
+        rng, n_parts = np.random.default_rng(seed), len(self.chosen)
+        lesson = self.take(
+            np.concatenate([np.arange(n_parts), rng.permutation(n_parts)[: min(n_parts // 2, SKETCHES)]])
+        )
+        whole, features = np.arange(len(lesson.chosen))[:, None] < n_parts, lesson.features
+        share = np.where(whole, 1, rng.uniform(-0.5, 1, whole.shape))  # a third keep the name alone
+
+        def kept(columns: int) -> np.ndarray:
+            return rng.random((len(share), columns)) < share
+
+        kind_of, kinds = pd.factorize(kinds_of(self.traits))
+        keeps = kept(len(kinds)) | kinds.isin([WORD, NOUN])
+        traits = features.traits.tocoo(copy=True)
+        traits.data *= keeps[traits.row, kind_of[traits.col]]
+        traits.eliminate_zeros()
+        numbers = np.where(kept(features.numbers.shape[1]), features.numbers, np.nan)
+        sketched = replace(
+            features, traits=traits.tocsr(), setting=features.setting * kept(1), numbers=numbers
+        )
+        return replace(lesson, features=sketched)
 
     @property
     def popularity(self) -> np.ndarray:

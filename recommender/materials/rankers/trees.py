@@ -6,22 +6,23 @@ import numpy as np
 from scipy import sparse
 from scipy.special import softmax
 
-from recommender.materials.features import Features, matrix
+from recommender.materials.features import Features
+from recommender.materials.matrices import matrix
 from recommender.materials.rankers.base import Lesson, Ranker
 from recommender.storage import State
 from recommender.training import Options
 
-TRAITS, SETTING_TRAITS = 250, 30
-"""How many of the commonest a tree may split on."""
+TRAITS, SETTING = 250, 36
+"""How many of the first columns of each a tree may split on."""
 
 FOREST_TREES = 100
 FOREST_DOUBT = 0.02
 """The share of the vote that goes by popularity, so that no material is ruled out."""
 
-ROUNDS, STEP, LEAVES = 80, 0.18, 48
-SAMPLED_PARTS = 0.7
-SKETCH = 8
-"""With more materials than this, splits are chosen on so many random mixtures of their gradients."""
+ROUNDS, STEP, DAMPING = 100, 0.08, 0.15
+PARTS_PER_LEAF, MOST_LEAVES = 30, 200
+MIXTURES = 4
+"""A round's splits are chosen on so many random mixtures of the materials' gradients."""
 
 
 class Forest(Ranker):
@@ -34,13 +35,12 @@ class Forest(Ranker):
         rows, materials, shares = lesson.examples()
         inputs, rng = _inputs(lesson.features), np.random.default_rng(options.seed)
         examples = np.asfortranarray(inputs[rows])
-        # Numbers need many tries to find a good cut; words do better with few.
-        tried = 0.1 + 0.4 * min(1, lesson.features.numbers.shape[1] / 4)
-        trees = []
-        for seed in rng.integers(2**31, size=FOREST_TREES):
+        tried, trees = _tried(lesson.features, inputs.shape[1], 0.5), []
+        n_trees = FOREST_TREES // (2 if len(rows) > 10_000 else 1)
+        for seed in rng.integers(2**31, size=n_trees):
             tree = ExtraTreeClassifier(max_features=tried, min_samples_split=5, random_state=seed)
             leaves = tree.fit(examples, materials, shares).apply(examples)
-            votes = shares / np.bincount(leaves, shares)[leaves] * (1 - FOREST_DOUBT) / FOREST_TREES
+            votes = shares / np.bincount(leaves, shares)[leaves] * (1 - FOREST_DOUBT) / n_trees
             shape = (tree.tree_.node_count, lesson.chosen.shape[1])
             trees.append((_splits(tree), matrix(leaves, materials, shape, votes)))
         return _state(trees, FOREST_DOUBT * lesson.popularity)
@@ -60,19 +60,18 @@ class Boosting(Ranker):
         n_parts, n_materials = lesson.chosen.shape
         start = np.log(lesson.popularity)
         logits, trees = np.tile(start, (n_parts, 1)), []
+        size = {
+            "max_features": _tried(lesson.features, inputs.shape[1], 1.0),
+            "max_leaf_nodes": min(8 + n_parts // PARTS_PER_LEAF, MOST_LEAVES),
+        }
         for seed in rng.integers(2**31, size=ROUNDS):
             chances = softmax(logits, axis=1)
             gradients = lesson.chosen - chances
-            mixtures = rng.normal(size=(n_materials, SKETCH)) if n_materials > SKETCH else np.eye(n_materials)
-            rows = rng.permutation(n_parts)[: int(SAMPLED_PARTS * n_parts) + 1]
-            tree = DecisionTreeRegressor(
-                max_features=0.3, max_leaf_nodes=LEAVES, min_samples_leaf=3, random_state=seed
-            )
-            leaves = tree.fit(inputs[rows], gradients[rows] @ mixtures).apply(inputs)
+            tree = DecisionTreeRegressor(**size, random_state=seed)
+            leaves = tree.fit(inputs, gradients @ rng.normal(size=(n_materials, MIXTURES))).apply(inputs)
             within = matrix(leaves, np.arange(n_parts), (tree.tree_.node_count, n_parts))
-            steps = STEP * (within @ gradients / (within @ (chances * (1 - chances)) + 1)).clip(
-                -4, 4
-            )  # Newton's
+            curvature = within @ (chances * (1 - chances)) + DAMPING
+            steps = STEP * (within @ gradients / curvature).clip(-4, 4)  # Newton's step
             logits += steps[leaves]
             trees.append((_splits(tree), sparse.csr_array(steps)))
         return _state(trees, start)
@@ -85,7 +84,14 @@ def _inputs(features: Features) -> np.ndarray:
     numbers = np.nan_to_num(features.numbers, nan=-0.5)
     traits = features.traits[:, :TRAITS].toarray() > 0
     never_empty = np.zeros((len(features), 1))
-    return np.hstack([numbers, traits, features.setting[:, :SETTING_TRAITS], never_empty], dtype=np.float32)
+    return np.hstack([numbers, traits, features.setting[:, :SETTING], never_empty], dtype=np.float32)
+
+
+def _tried(features: Features, columns: int, most: float) -> int:
+    """How many columns a split chooses among. Words do best with few, and numbers with many."""
+    numbers = features.numbers.shape[1]
+    share = 0.1 + (most - 0.1) * min(numbers / 4, 1)
+    return int(np.clip(share * columns, 1, 60 + 2 * numbers))
 
 
 def _splits(tree: Any) -> dict[str, np.ndarray]:
