@@ -37,7 +37,7 @@ def _line_of(fleet: pd.DataFrame, machine: str | None) -> list[dict[str, Any]]:
     """The machine, its parent, and so on up. A register can hold a loop."""
     line: dict[str | None, dict[str, Any]] = {}
     while machine not in line and len(rows := matching(fleet[fleet["machine"] == machine], "")):
-        line[machine] = {name: or_none(value) for name, value in rows.iloc[0].items()}
+        line[machine] = {name: or_none(value) for name, value in rows.to_dict("records")[0].items()}
         machine = line[machine]["parent"]
     return list(line.values())
 

@@ -1,11 +1,14 @@
 """The types of the API's answers."""
 
-from datetime import datetime
-from typing import Any, Generic, Literal, TypeVar
+from datetime import UTC, datetime
+from typing import Annotated, Any, Generic, Literal, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, WithJsonSchema
 
 Item = TypeVar("Item")
+# The records keep the plant's own clock, which has no offset; runs are timed in UTC.
+Local = Annotated[datetime, WithJsonSchema({"type": "string", "format": "date-time-local"})]
+Utc = Annotated[datetime, AfterValidator(lambda moment: moment.replace(tzinfo=UTC))]
 
 
 class Page(BaseModel, Generic[Item]):
@@ -31,11 +34,11 @@ class Losses(BaseModel):
 class Fleet(Losses):
     machines: int
     failures: int
-    first_failure: datetime | None
-    last_failure: datetime | None
+    first_failure: Local | None
+    last_failure: Local | None
     model: str | None
-    as_of: datetime | None
-    scored: datetime | None = Field(description="When the results were written, in UTC.")
+    as_of: Local | None
+    scored: Utc | None = Field(description="When the results were written.")
     behind: bool = Field(description="Whether a failure is on record that the results do not know.")
 
 
@@ -43,16 +46,16 @@ class Machine(Losses):
     machine: str
     name: str | None
     parent: str | None
-    retired: datetime | None
+    retired: Local | None
     failures: int
-    last_failure: datetime | None
+    last_failure: Local | None
     days_between: float | None
 
 
 class Occurrence(BaseModel):
     name: str | None
     orders: int
-    last_failure: datetime | None
+    last_failure: Local | None
 
 
 class Recurrence(Occurrence):
@@ -70,7 +73,7 @@ class MachineRecord(Machine):
 class WorkOrder(Losses):
     work_order: str
     machine: str
-    date: datetime
+    date: Local
     failure: str | None
     name: str | None
     description: str | None
@@ -98,14 +101,14 @@ class LikelyFailure(Losses):
 class SimilarOrder(BaseModel):
     work_order: str
     machine: str
-    date: datetime
+    date: Local
     failure: str
     description: str
 
 
 class Ranking(BaseModel):
     name: str | None
-    as_of: datetime
+    as_of: Local
     model: str
     notes: list[str]
 
@@ -128,7 +131,7 @@ class Place(Occurrence, Losses):
 
 
 class Month(BaseModel):
-    month: datetime
+    month: Local
     orders: int
 
 
@@ -235,7 +238,7 @@ class CalibrationBin(BaseModel):
 class Backtest(BaseModel):
     what: str
     model: str
-    made: datetime
+    made: Utc
     verdict: str
     notes: list[str]
     figures: list[Figure]
@@ -253,8 +256,8 @@ class Run(BaseModel):
     task: str
     step: str
     model: str | None
-    started: datetime
-    as_of: datetime | None
+    started: Utc
+    as_of: Local | None
     seconds: float | None
     outcome: str
     message: str | None

@@ -50,10 +50,9 @@ class Chart:
         if title:
             self.label("title", 0, 1, title, dx=-40, dy=-16)
 
-    def bottom_axis(self, ticks: Ticks, title: str = "", grid: bool = True) -> None:
+    def bottom_axis(self, ticks: Ticks, title: str = "") -> None:
         for x, text in ticks:
-            if grid:
-                self.line("grid", x, 0, x, 1)
+            self.line("grid", x, 0, x, 1)
             self.label("middle", x, 0, text, dy=18)
         self.line("axis", 0, 0, 1, 0)
         if title:

@@ -76,11 +76,11 @@ def trend(months: pd.DataFrame) -> Chart | None:
     chart = Chart("trend", f"Orders for this failure in each {noun}", 200)
     end, ticks = count_axis(counts.max())
     chart.left_axis(ticks, f"Orders a {noun}")
+    chart.bottom_axis(_date_ticks(counts.index[0].start_time, counts.index[-1].end_time))
     width = 1 / len(counts)
     for place, (period, count) in enumerate(counts.items()):
         tip = f"{period}: {counted(count, 'order')}"
         chart.box("bar", (place + 0.12) * width, 0, (place + 0.88) * width, count / end, tip=tip)
-    chart.bottom_axis(_date_ticks(counts.index[0].start_time, counts.index[-1].end_time), grid=False)
     return chart
 
 

@@ -29,8 +29,11 @@ def part(
     x: str = "",
     y: str = "",
     compare: Annotated[tuple[str, ...], Query()] = (),
+    keep: str = "",
 ) -> Response:
-    """Without an id, a new part."""
+    """Without an id, a new part. A new question, which has no `keep`, gets axes and ticks to suit it."""
+    if not keep:
+        x, y, compare = "", "", ()
     record, catalogue, fields = plant.part(id) if id else None, plant.catalogue(), plant.part_fields()
     units = dict(catalogue.groupby("property")["unit"].first().items())
     form = PartForm.read(request.query_params)
@@ -68,8 +71,8 @@ def _side_by_side(materials: list[dict[str, Any]]) -> pd.DataFrame:
             "Family": one["family"] or None,
             **{formats.typeset(margin["requirement"]): _value(margin) for margin in one["margins"]},
             **{formats.title(value["property"]): _value(value) for value in one["properties"]},
-            "Similar parts": "; ".join(map(str, one["similar_parts"])) or None,
-            "Field record": "; ".join(map(str, one["field_record"])) or None,
+            "Similar parts": "\n".join(map(str, one["similar_parts"])) or None,
+            "Field record": "\n".join(map(str, one["field_record"])) or None,
         }
         for one in materials
     }

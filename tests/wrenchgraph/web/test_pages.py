@@ -1,0 +1,104 @@
+import html
+import io
+import re
+
+import pandas as pd
+import pytest
+
+from tests.wrenchgraph.web.odd import FAILURE, MACHINE, PART, SCRIPT
+from wrenchgraph import Plant
+from wrenchgraph.web.charts.ashby import ashby
+from wrenchgraph.web.formats import link
+
+PAGES = [
+    *("/", "/machines", "/failures", "/parts", "/trust"),
+    link("/machine", id=MACHINE, symptom=f"oil leak {SCRIPT}"),
+    link("/failure", id=FAILURE),
+    link("/part", id=PART),
+    link("/part", name=SCRIPT, like="NBR", by="tensile_strength", per="density"),
+]
+
+
+def downloaded(client, address):
+    answer = client.get(address)
+    assert answer.headers["Content-Type"].startswith("text/csv")
+    return pd.read_csv(io.BytesIO(answer.content))
+
+
+@pytest.mark.parametrize("address", PAGES)
+def test_text_stays_text_and_each_table_downloads(client, address):
+    text = client.get(address).raise_for_status().text
+    assert "<script" not in text
+    assert not re.search(r'(src|href)="(?!/[^/]|/")', text), "Nothing comes from elsewhere."
+    tables = [section for section in text.split("<section") if re.search('<table|class="ranking', section)]
+    assert tables
+    for section in tables:
+        assert len(downloaded(client, html.unescape(re.search(r'href="([^"]*csv=[^"]*)"', section)[1])))
+
+
+def test_a_download_is_whole_and_starts_no_formula(client, plant):
+    assert len(downloaded(client, "/parts?page=2&csv=parts")) == len(plant.parts())
+    assert (
+        "'=1+1" in downloaded(client, link("/machine", id=MACHINE, csv="work-orders"))["description"].tolist()
+    )
+    ranking = downloaded(client, "/machine?id=PRESS-02&csv=likely-failures")
+    assert ranking["evidence"][0] == "; ".join(plant.failures("PRESS-02")["evidence"][0])
+
+
+@pytest.mark.parametrize(
+    ("address", "status", "said"),
+    [
+        ("/machine?id=PRESS-01", 200, "was retired"),
+        ("/machine?id=LINE-A", 200, "Parts of LINE-A"),
+        ("/machine?id=PRES-02", 404, "Did you mean PRESS-02"),
+        ("/machines?page=99", 200, "There is no such page"),
+        ("/machines?page=x", 422, "valid integer"),
+        ("/parts?csv=other", 404, "no such table"),
+        ("/part?of0=density&is0=<=&to0=3 MPa", 200, "not in MPa"),
+        ("/part?of0=density&is0=<=&to0=1", 200, "No material meets"),
+        ("/part?of0=density&is0=<=&to0=3000", 200, "density ≤ 3000 kg/m³"),
+        ("/api", 200, "GET /api/failures"),
+    ],
+)
+def test_the_unusual_is_explained(client, address, status, said):
+    answer = client.get(address)
+    assert answer.status_code == status
+    assert said in answer.text
+
+
+def test_an_empty_workspace_says_what_to_do_and_stays_empty(tmp_path, client_of):
+    with Plant.open(tmp_path / "home") as plant:
+        for address in ("/", "/parts", "/part", "/part?name=clip", "/trust"):
+            assert "wrenchgraph ingest" in client_of(plant).get(address).raise_for_status().text
+    assert not (tmp_path / "home").exists()
+
+
+def test_trust_shows_the_latest_backtest(client, plant):
+    assert "wrenchgraph backtest failures" in client.get("/trust").text
+    result = plant.backtest("failures", model="counts")
+    text = client.get("/trust").text
+    assert result.verdict in html.unescape(text)
+    assert text.count('class="knot"') == len(result.calibration)
+    figures = downloaded(client, "/trust?csv=failures-backtest")
+    assert figures["value"].tolist() == pytest.approx(result.figures["value"].tolist())
+    assert client.get("/api/backtests").json()[0]["verdict"] == result.verdict
+
+    for damaged in ("{", '{"version": 99}'):
+        (plant.home / "backtests" / "failures.json").write_text(damaged)
+        assert "wrenchgraph backtest failures" in client.get("/trust").text
+
+
+def test_the_ashby_chart_has_log_axes_and_shades_what_a_limit_rules_out():
+    values = pd.DataFrame({"material": ["a", "b", "c"], "low": [1.0, 10, 100], "high": [1.0, 10, 100]})
+    values = values.assign(broad_family="metal", text="", unit="", scale=1.0, offset=0.0)
+    catalogue = pd.concat([values.assign(property=name) for name in "xy"])
+    limit = {"property": "x", "operator": ">=", "value": 10, "text": "x >= 10"}
+    chart = ashby(catalogue, "x", "y", [limit], [{"rank": 1, "material": "c"}])
+
+    def drawn(style, attribute):
+        return [mark.attributes[attribute] for mark in chart.marks if mark.attributes["class"] == style]
+
+    assert drawn("spot metal", "cx") == ["6.90%", "50.00%", "93.10%"]
+    assert drawn("spot metal", "cy") == ["93.10%", "50.00%", "6.90%"]
+    assert (drawn("excluded", "x"), drawn("excluded", "width")) == (["0.00%"], ["50.00%"])
+    assert drawn("ring", "cx") == ["93.10%"]
