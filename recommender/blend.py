@@ -14,11 +14,12 @@ PRIOR_CASES = 20.0  # how hard the weights are pulled to the first ranker alone,
 
 
 def fit_weights(
-    logits: Mapping[str, np.ndarray], targets: np.ndarray, allowed: np.ndarray
+    logits: Mapping[str, np.ndarray], targets: np.ndarray, allowed: np.ndarray, doubt: float = 0.0
 ) -> dict[str, float]:
     """Weights of zero or more, from each ranker's [cases, candidates] logits and each case's target.
 
     `allowed` marks the candidates of each case. Cases whose target is not among them teach nothing.
+    `doubt`, counted in cases, pulls the weights of all rankers but the first further towards zero.
     """
     usable = allowed[np.arange(len(targets)), targets]
     allowed, targets = allowed[usable], targets[usable]
@@ -26,12 +27,13 @@ def fit_weights(
     cases = np.arange(len(targets))
     chosen = stacked[:, cases, targets].sum(axis=1)
     prior = np.eye(len(stacked))[0]
+    pull = PRIOR_CASES + doubt * (1 - prior)
 
     def loss_and_gradient(weights: np.ndarray) -> tuple[float, np.ndarray]:
         log_chances = log_softmax(np.where(allowed, np.tensordot(weights, stacked, 1), -np.inf), axis=1)
         drift = weights - prior
-        loss = PRIOR_CASES * drift @ drift / 2 - log_chances[cases, targets].sum()
-        return loss, PRIOR_CASES * drift + np.tensordot(stacked, np.exp(log_chances), 2) - chosen
+        loss = pull * drift @ drift / 2 - log_chances[cases, targets].sum()
+        return loss, pull * drift + np.tensordot(stacked, np.exp(log_chances), 2) - chosen
 
     weights = minimize(loss_and_gradient, prior, jac=True, bounds=[(0, None)] * len(prior)).x
     return {name: round(float(weight), 4) for name, weight in zip(logits, weights, strict=True)}

@@ -1,4 +1,4 @@
-"""The fleet-wide facts about failures. They are the costly part of a look-up, and the same for each machine."""
+"""Fleet-wide facts about failures: the costly part of a look-up, and the same for each machine."""
 
 from collections.abc import Callable
 from datetime import datetime, timedelta

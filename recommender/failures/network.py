@@ -19,7 +19,7 @@ CANDIDATES = 24
 BATCH = 128
 LEAST_STEPS = 30
 MOST_EPOCHS = 12
-RECENCY = 1.5  # the newest case weighs e to this power times the oldest
+RECENCY = 2.0  # the newest case weighs e to this power times the oldest
 BLOCK_PAIRS = 100_000
 _RULED_OUT = -1e4
 
@@ -64,7 +64,7 @@ class CandidateNetwork(nn.Module):
     ) -> Self:
         """Learn from what `sampled` gave, oldest case first. `held_out` stops the training early."""
         network = cls(examples.pairs.shape[2], examples.cases.shape[1]).to(choose_device(options.device))
-        optimiser = Optimiser(network, learning_rate=5e-3, l2=1e-4)
+        optimiser = Optimiser(network, learning_rate=5e-3, l2=2e-3)
         count = len(examples.prior)
         weights = np.exp(RECENCY * np.arange(count, dtype=np.float32) / count)
         *tensors, weight = network.tensors(*examples, weights / weights.mean())
@@ -81,7 +81,7 @@ class CandidateNetwork(nn.Module):
             (lambda: network(*validation).log_softmax(1)[:, 0].mean().item()) if validation else None,
             stage=stage,
             epochs=epochs or MOST_EPOCHS,
-            patience=2,
+            patience=3,
             progress=options.progress,
         )
         return network

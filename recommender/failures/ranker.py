@@ -29,6 +29,7 @@ PARTS: dict[str, type[Part]] = {
 }
 RECIPES = {"auto": ("evidence", "akcisr", "akgp"), **{name: (name,) for name in PARTS}}
 HELD_OUT_CASES = 2_500
+DOUBT = 400.0  # the parts stop on the cases that weigh them, and failures come in bursts: both flatter a part
 LEAST_TRAINING_CASES = 100
 LEAST_HELD_OUT_CASES = 10
 
@@ -78,7 +79,7 @@ class FailureRanker:
         cases = log.rankable(log.since(held_out_from)).spread(HELD_OUT_CASES)
         parts = {name: PARTS[name].fit(earlier, HeldOut(log, cases), options) for name in RECIPES[model]}
         ranker = cls(model, parts, {}, SymptomRanker.fit(earlier, log, options), {}, log.today)
-        weights = fit_weights(ranker.logits(log, cases), cases.failure, log.seen(cases))
+        weights = fit_weights(ranker.logits(log, cases), cases.failure, log.seen(cases), DOUBT)
         with_symptom = {"symptom": 1.0, **weights}
         if ranker.symptom.network:
             told = Symptoms.of_orders(log, held_out_from, HELD_OUT_CASES)

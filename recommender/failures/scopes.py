@@ -25,7 +25,7 @@ class Counts(NamedTuple):
     """[cases]"""
 
     def shares(self, unseen: float = 1.0) -> np.ndarray:
-        """[cases, candidates, half-lives] Each candidate's share, as if so many other events had been seen."""
+        """[cases, candidates, half-lives] Each one's share, had so many other events been seen too."""
         return self.of_candidate / (self.of_any[:, None] + np.float32(unseen))
 
 

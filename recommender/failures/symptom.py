@@ -1,7 +1,7 @@
 """Ranking by symptom: what the most similar past orders turned out to be, and which names it resembles."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -9,7 +9,7 @@ import numpy as np
 from recommender.failures.log import Cases, Log
 from recommender.failures.memory import REMEMBERED_ORDERS, Matches, Memory, names_of
 from recommender.failures.network import CandidateNetwork, Inputs, in_blocks, sample_candidates, sampled
-from recommender.failures.scopes import FLEET, MACHINE
+from recommender.failures.scopes import FLEET, MACHINE, Scope, choose_scopes
 from recommender.failures.text import TextEncoder
 from recommender.storage import State
 from recommender.training import Options, seeded
@@ -19,6 +19,7 @@ MOST_CASES = 5_000
 LEAST_CASES = 100
 UNTRAINED_WEIGHT = 12.0
 REGRESSION_NEIGHBOURS = 48
+ATTRIBUTE_SCOPES = 2
 
 
 @dataclass(frozen=True)
@@ -40,13 +41,16 @@ class Symptoms:
 @dataclass(frozen=True)
 class SymptomRanker:
     encoder: TextEncoder
+    scopes: list[Scope]
+    """Whose counts the network sees beside the text, the fleet's first."""
     network: CandidateNetwork | None = None
     """None where too few orders have a text to learn from; the closest match then counts at a fixed rate."""
 
     @classmethod
     def untrained(cls, log: Log) -> Self:
         texts = log.records.orders["description"].dropna().iloc[-REMEMBERED_ORDERS:]
-        return cls(TextEncoder.fit([*texts.tolist(), *names_of(log)]))
+        alike = [scope for scope in choose_scopes(log) if scope.among == "attribute"][:ATTRIBUTE_SCOPES]
+        return cls(TextEncoder.fit([*texts.tolist(), *names_of(log)]), [FLEET, MACHINE, *alike])
 
     @classmethod
     def fit(cls, log: Log, later: Log, options: Options) -> Self:
@@ -62,7 +66,7 @@ class SymptomRanker:
 
     def refit(self, log: Log) -> Self:
         """The orders are searched when a symptom comes, so only the words' rarity is out of date."""
-        return replace(self.untrained(log), network=self.network)
+        return replace(self, encoder=self.untrained(log).encoder)
 
     def memory(self, log: Log, cases: Cases) -> Memory:
         """One for today's symptoms, and one for cases of any earlier day."""
@@ -76,7 +80,7 @@ class SymptomRanker:
             matches = memory.search(texts[rows], cases.day[rows])
             if self.network is None:
                 return UNTRAINED_WEIGHT * np.maximum(closest_match(memory, matches), matches.name_similarity)
-            return self.network.logits(_features(log, memory, cases[rows], matches))
+            return self.network.logits(_features(log, self.scopes, memory, cases[rows], matches))
 
         return np.concatenate([block(rows) for rows in in_blocks(cases, len(log.failures))])
 
@@ -86,9 +90,10 @@ class SymptomRanker:
         def describe(rows: slice) -> Inputs:
             cases = symptoms.cases[rows]
             matches = memory.search(symptoms.texts[rows], cases.day)
-            pairs, of_case, prior = _features(log, memory, cases, matches)
+            pairs, of_case, prior = _features(log, self.scopes, memory, cases, matches)
             likely = (
-                np.maximum(closest_match(memory, matches), matches.name_similarity) ** 3 + np.exp(prior) / 4
+                np.maximum(closest_match(memory, matches), matches.name_similarity) ** 3
+                + np.exp(prior / 2) / 20
             )
             candidates, correction = sample_candidates(likely * log.seen(cases), cases.failure, rng)
             chosen = np.arange(len(cases))[:, None], candidates
@@ -97,15 +102,19 @@ class SymptomRanker:
         return sampled(symptoms.cases, len(log.failures), describe)
 
     def state(self) -> State:
+        parts = {"network": self.network.state()} if self.network else {}
         return State(
-            arrays={"rarity": self.encoder.rarity},
-            parts={"network": self.network.state()} if self.network else {},
+            {"scopes": [astuple(scope) for scope in self.scopes]}, {"rarity": self.encoder.rarity}, parts
         )
 
     @classmethod
     def from_state(cls, state: State, device: str) -> Self:
         network = CandidateNetwork.from_state(state.parts["network"], device) if state.parts else None
-        return cls(TextEncoder(state.arrays["rarity"]), network)
+        return cls(
+            TextEncoder(state.arrays["rarity"]),
+            [Scope(*fields) for fields in state.settings["scopes"]],
+            network,
+        )
 
 
 def closest_match(memory: Memory, matches: Matches) -> np.ndarray:
@@ -123,8 +132,8 @@ def _by_failure(combine: np.ufunc, memory: Memory, matches: Matches, values: np.
     return table[:, :-1]
 
 
-def _features(log: Log, memory: Memory, cases: Cases, matches: Matches) -> Inputs:
-    fleet, own = FLEET.counts(log, cases), MACHINE.counts(log, cases)
+def _features(log: Log, scopes: list[Scope], memory: Memory, cases: Cases, matches: Matches) -> Inputs:
+    fleet, *others = (scope.counts(log, cases) for scope in scopes)
     near = matches.similarity
     age = np.maximum(cases.day[:, None] - memory.day[matches.orders], 0)
     same_machine = memory.machine[matches.orders] == cases.machine[:, None]
@@ -147,8 +156,7 @@ def _features(log: Log, memory: Memory, cases: Cases, matches: Matches) -> Input
     pairs = [
         np.log((sums + 1e-4) / (sums.sum(axis=1, keepdims=True) + 1e-2)) / 4 + 1,
         3 * np.stack(direct, axis=2),
-        np.log(fleet.of_candidate[..., 1:] + 0.1) / 2,
-        np.log(own.of_candidate[..., 1:] + 0.1) / 2,
+        *(np.log(counts.of_candidate[..., 1:] + 0.1) / 2 for counts in (fleet, *others)),
     ]
     of_case = np.column_stack(
         [near[:, 0], near[:, 9], matches.name_similarity.max(axis=1, initial=0, where=log.seen(cases))]

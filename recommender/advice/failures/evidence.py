@@ -41,7 +41,7 @@ class Dossier:
         for kind, value, peer in zip(
             *(peers[name].tolist() for name in ("kind", "value", "machine")), strict=True
         ):
-            self._groups[f"{kind} ({value})"].add(peer)
+            self._groups[f"{kind.replace('_', ' ')} ({value})"].add(peer)
         for members in self._groups.values():
             members.discard(machine)
         self._states, self._in_state = _operating_states(machine, as_of, orders, readings)
@@ -108,8 +108,8 @@ def _operating_states(
     now = held[held["moment"] == len(orders)]
     before = held[(held["moment"] < len(orders)) & held["state"].isin(now["state"])]
     sentences = [
-        f"Now {state.state}: {state.mean:.4g} on {state.read_on:%Y-%m-%d}, where {state.normal:.4g} is normal."
-        for state in now.itertuples()
+        f"Now {row.state}: {row.mean:.4g} on {row.read_on:%Y-%m-%d}, where {row.normal:.4g} is normal."
+        for row in now.itertuples()
     ]
     return sentences, Counter(zip(orders["failure"].iloc[before["moment"]], before["state"], strict=True))
 
