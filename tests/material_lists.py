@@ -42,7 +42,9 @@ def design_of(parts=(), materials=None):
             values.append(("Part", row["part"], "wall", "m", wall / 1000, wall / 1000))
     for material, fields in (materials or {}).items():
         name = material.partition(",")[0]
-        entries.append((material, name, fields.get("family"), fields.get("aliases"), "user"))
+        entries.append(
+            (material, name, fields.get("family"), fields.get("aliases"), fields.get("source", "user"))
+        )
         triples += [("Material", material, "SUITS", "Process", one) for one in _listed(fields.get("process"))]
         for known in fields.keys() & SI_UNITS.keys():
             ends = fields[known] if isinstance(fields[known], tuple) else [fields[known]] * 2

@@ -62,7 +62,7 @@ def material_to_replace(graph: Reader, design: Design, text: str) -> int:
     """Its row, by id or else by a name or alias that only one material has."""
     catalogue = design.catalogue
     rows = [row for row, name in enumerate(catalogue.ids.tolist()) if key_of(name) == key_of(text)]
-    rows = design.joining.grades_of(rows[0]) if rows and not catalogue.described[rows[0]] else rows
+    rows = design.joining.grades_of(rows[0]) if rows and not design.joining.candidates[rows[0]] else rows
     rows = rows or design.joining.named(text) or [catalogue.ids.get_loc(find(graph, MATERIAL, text))]
     if len(rows) > 1:
         choices = listed(f"'{name}'" for name in catalogue.ids[rows])

@@ -10,7 +10,7 @@ def matrix(
     return sparse.csr_array((np.ones(len(rows)) if values is None else values, places), shape=shape)
 
 
-def membership(rows: pd.Series, groups: pd.Series, n_parts: int) -> sparse.csr_array:
+def membership(rows: np.ndarray, groups: np.ndarray, n_parts: int) -> sparse.csr_array:
     """[parts, groups] 1 where a part is in a group. The groups are in order of first appearance."""
     group, names = pd.factorize(groups)
     return matrix(rows, group, (n_parts, len(names)))

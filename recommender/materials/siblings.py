@@ -1,6 +1,7 @@
 """What the other parts of a product say about a part's material."""
 
 import numpy as np
+import pandas as pd
 
 from recommender.advice.materials.parts import ASSEMBLY, PRODUCT, Parts
 from recommender.materials.matrices import membership, sum_of_others
@@ -16,19 +17,21 @@ def sibling_logits(parts: Parts, chosen: np.ndarray, chances: np.ndarray) -> dic
     A part with no sibling of known material gets zeros.
     """
     expected = chances * chosen.any(axis=1, keepdims=True)
-    products = parts.values_of(PRODUCT)[["row", "value"]].rename(columns={"value": PRODUCT})
+    products, assemblies = parts.values_of(PRODUCT), parts.values_of(ASSEMBLY)
+    rows, product = products["row"].to_numpy(), pd.factorize(products["value"])[0]
+    placed = pd.DataFrame({"row": rows, PRODUCT: product}).merge(assemblies, on="row")
     scopes = {
-        "product": products.assign(value="all"),
-        "assembly": products.merge(parts.values_of(ASSEMBLY), on="row"),
-        "kind": products.assign(value=parts.kinds[products["row"]]),
-        "noun": products.assign(value=parts.nouns[products["row"]]),
+        "product": (rows, product, np.zeros(len(rows))),
+        "assembly": tuple(placed[column].to_numpy() for column in ("row", PRODUCT, "value")),
+        "kind": (rows, product, parts.kinds[rows]),
+        "noun": (rows, product, parts.nouns[rows]),
         # Where one product's "steel" is another's "metal", the parts that look like steel show it.
-        "lookalike": products.assign(value=chances.argmax(axis=1)[products["row"]]),
+        "lookalike": (rows, product, chances.argmax(axis=1)[rows]),
     }
     logits = {}
-    for scope, members in scopes.items():
-        members = members[members["value"] != ""]
-        inside = membership(members["row"], members.groupby([PRODUCT, "value"]).ngroup(), len(parts))
+    for scope, (members, owners, values) in scopes.items():
+        groups, given = pd.factorize(values)[0] * len(rows) + owners, values != ""
+        inside = membership(members[given], groups[given], len(parts))
         logits[scope] = np.log(
             (sum_of_others(inside, chosen) + DOUBT) / (sum_of_others(inside, expected) + DOUBT)
         )

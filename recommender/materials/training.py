@@ -1,10 +1,12 @@
 """Training: each ranker learns once for each fold, to be weighed and judged, and then from everything."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+import torch
 from scipy.special import log_softmax
 
 from recommender.advice.materials.catalogue import FAMILY, Catalogue
@@ -71,9 +73,10 @@ class Study:
         self._rankers: dict[str, Ranker] = {}
         self._held_out: dict[str, np.ndarray] = {}
         names = list(dict.fromkeys(name for recipe in recipes for name in RECIPES[recipe]))
-        for done, name in enumerate(names):
-            options.progress("Materials", done, len(names))
-            self._rankers[name], self._held_out[name] = self._learn(name, self.lesson), self._hold_out(name)
+        with ThreadPoolExecutor(torch.get_num_threads()) as pool:
+            for done, name in enumerate(names):
+                options.progress("Materials", done, len(names))
+                self._learn(name, pool.map if RANKERS[name].in_threads else map)
         options.progress("Materials", len(names), len(names))
 
     def model(self, recipe: str) -> Model:
@@ -100,16 +103,19 @@ class Study:
             logits[held_out] = self._blended(self._weights(recipe, learned))[held_out]
         return best_ranks(logits, self.lesson.chosen)
 
-    def _learn(self, name: str, lesson: Lesson) -> Ranker:
-        lesson = lesson if name == "counts" else lesson.with_sketches(self._options.seed)
-        return RANKERS[name](RANKERS[name].learn(lesson, self._options), self._options.device)
+    def _learn(self, name: str, each: Callable) -> None:
+        kind, options = RANKERS[name], self._options
 
-    def _hold_out(self, name: str) -> np.ndarray:
-        logits = np.zeros(self.lesson.chosen.shape)
-        for learned, held_out in self._splits:
-            ranker = self._learn(name, self.lesson.take(learned))
+        def learned_from(rows: np.ndarray) -> Ranker:
+            lesson = self.lesson.take(rows)
+            lesson = lesson.with_sketches(options.seed) if kind.needs_sketches else lesson
+            return kind(kind.learn(lesson, options), options.device)
+
+        everything = np.arange(len(self.lesson.chosen))
+        self._rankers[name], *others = each(learned_from, [everything, *(rows for rows, _ in self._splits)])
+        self._held_out[name] = logits = np.zeros(self.lesson.chosen.shape)
+        for ranker, (_, held_out) in zip(others, self._splits, strict=True):
             logits[held_out] = ranker.logits(self.lesson.features.take(held_out))
-        return logits
 
     def _weights(self, recipe: str, rows: np.ndarray | slice) -> dict[str, float]:
         logits = {name: self._held_out[name][rows] for name in RECIPES[recipe]}

@@ -79,6 +79,7 @@ def test_the_field_record_on_the_simulated_plant(empty):
         empty.ingest(tables[name], name)
     parts, orders = tables["parts"], tables["work_orders"]
     orders = orders[(orders["type"] == "corrective") & (orders["status"] != "cancelled")]
+    orders = orders[orders["failure"] != "NFF"]  # "no fault found" is an ignored code
     seals = orders.merge(parts[parts["kind"] == "seal"], on="part")
     seals = seals[["work_order", "part", "material"]].merge(orders[["work_order", "failure"]])
     expected = seals.groupby(["material", "failure"])["work_order"].nunique().to_dict()

@@ -24,6 +24,11 @@ class Design:
         return pd.Index(sorted(self.parts.uses["material"].unique()), dtype="str")
 
     @cached_property
+    def usage(self) -> tuple[np.ndarray, np.ndarray]:
+        """The part's row, and the material's place in `used`, of each use."""
+        return self.parts.uses["row"].to_numpy(), self.used.get_indexer(self.parts.uses["material"])
+
+    @cached_property
     def joining(self) -> Joining:
         return Joining(self.catalogue, self.used)
 
@@ -41,7 +46,7 @@ class Design:
 
     def rough_chances(self, part: Parts) -> np.ndarray:
         """[1, used] With no model: what similar parts are made of, or else all parts."""
-        uses = self.parts.uses
-        votes = 1e-3 + self.similarity.to(part)[uses["row"]] ** 4
-        totals = np.bincount(self.used.get_indexer(uses["material"]), votes, len(self.used))
+        rows, materials = self.usage
+        votes = 1e-3 + self.similarity.to(part)[rows] ** 4
+        totals = np.bincount(materials, votes, len(self.used))
         return totals[None] / max(totals.sum(), 1e-9)

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from recommender.advice.materials.catalogue import Catalogue
+from recommender.advice.materials.catalogue import STARTER, Catalogue
 from recommender.advice.materials.families import family_named
 from recommender.advice.materials.properties import nearness
 from recommender.advice.materials.words import plain
@@ -23,6 +23,10 @@ UNLIKE_PROCESS = 0.3
 class Joining:
     def __init__(self, catalogue: Catalogue, used: pd.Index) -> None:
         self.catalogue, self.used = catalogue, used
+        self._is_starter = (catalogue.table["source"] == STARTER).to_numpy()
+        self._offered = catalogue.described.copy()
+        for row in np.flatnonzero(self._is_starter):  # it gives way to a user's entry that goes by its id
+            self._offered[row] = row in self.named(catalogue.ids[row])
         self._rows = catalogue.ids.get_indexer(used)
         self.leads = np.zeros((len(used), len(catalogue)), bool)
         """[used, materials] What each used material stands for. Failing all else, that is itself."""
@@ -30,7 +34,7 @@ class Joining:
             self.leads[position, self.grades_of(row)] = True
         self.tried = self.leads[self.leads.sum(axis=1) == 1].any(axis=0)
         self.tried[self._rows] = True
-        self.candidates = catalogue.described | self.leads.any(axis=0)
+        self.candidates = self._offered | self.leads.any(axis=0)
 
     @property
     def unmatched(self) -> list[str]:
@@ -38,16 +42,17 @@ class Joining:
         return list(self.used[~(self.leads & self.catalogue.described).any(axis=1)])
 
     def named(self, text: str) -> list[int]:
-        """The catalogue's entries with this id, name or alias."""
-        return self._names.get(plain(text), [])
+        """The catalogue's entries with this id, name or alias: the user's own, if there are any."""
+        rows = self._names.get(plain(text), [])
+        return [row for row in rows if not self._is_starter[row]] or rows
 
     def grades_of(self, row: int) -> list[int]:
         catalogue, name = self.catalogue, self.catalogue.ids[row]
-        family, own = family_named(name), [row] * bool(catalogue.described[row])
+        family, own = family_named(name), [row] * bool(self._offered[row])
         if own and not family:
             return own
-        members = np.flatnonzero(catalogue.within(family) & catalogue.described).tolist() if family else []
-        stated = self._stated_families.get(plain(name), [])
+        members = np.flatnonzero(catalogue.within(family) & self._offered).tolist() if family else []
+        stated = [one for one in self._stated_families.get(plain(name), []) if self._offered[one]]
         return sorted({*own, *members, *stated, *self.named(name)}) or [row]
 
     def spread(self, chances: np.ndarray, fit: np.ndarray, atypical: np.ndarray) -> np.ndarray:
@@ -85,10 +90,8 @@ class Joining:
         return self._index(self.catalogue.table["family"])
 
     def _index(self, lists: pd.Series) -> dict[str, list[int]]:
-        rows = defaultdict(list)
-        for row, names in enumerate(lists.tolist()):
-            for name in (
-                {plain(name) for name in names.split("; ")} - {""} if self.catalogue.described[row] else ()
-            ):
+        rows, texts = defaultdict(list), lists.tolist()
+        for row in np.flatnonzero(self.catalogue.described).tolist():
+            for name in {plain(name) for name in texts[row].split("; ")} - {""}:
                 rows[name].append(row)
         return rows

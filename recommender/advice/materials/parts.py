@@ -30,15 +30,17 @@ class Parts:
     @cached_property
     def traits(self) -> pd.DataFrame:
         """Columns `row`, `kind` and `trait`: the facts but the product, and the words of the names."""
-        names, facts = self.table["name"], self.facts[self.facts["kind"] != PRODUCT]
-        rows = [(row, WORD, word) for row, name in enumerate(names) for word in words_of(name)]
-        assemblies = self.values_of(ASSEMBLY)[["row", "value"]].to_numpy().tolist()
-        rows += [(row, ASSEMBLY_WORD, word) for row, name in assemblies for word in words_of(name)]
-        rows += [(row, NOUN, noun) for row, noun in enumerate(self.nouns) if noun]
-        rows += zip(
-            facts["row"].tolist(), facts["kind"].tolist(), map(plain, facts["value"].tolist()), strict=True
-        )
-        traits = [(row, kind, f"{kind}={value}") for row, kind, value in dict.fromkeys(rows)]
+        names = self.table["name"].tolist()
+        found = [(row, WORD, word) for row, name in enumerate(names) for word in words_of(name)]
+        found += [(row, NOUN, noun) for row, noun in enumerate(self.nouns) if noun]
+        for row, kind, value in zip(
+            *(self.facts[column].tolist() for column in ("row", "kind", "value")), strict=True
+        ):
+            if kind != PRODUCT:
+                found.append((row, kind, plain(value)))
+            if kind == ASSEMBLY:
+                found += [(row, ASSEMBLY_WORD, word) for word in words_of(value)]
+        traits = [(row, kind, f"{kind}={value}") for row, kind, value in dict.fromkeys(found)]
         return pd.DataFrame(traits, columns=["row", "kind", "trait"]).astype({"row": int})
 
     @cached_property
@@ -63,7 +65,13 @@ class Parts:
         return pd.concat([self.numbers, pd.DataFrame(limits, index=self.numbers.index, dtype=float)], axis=1)
 
     def values_of(self, kind: str) -> pd.DataFrame:
-        return self.facts[self.facts["kind"] == kind]
+        if kind not in self._by_kind:
+            self._by_kind[kind] = self.facts[self.facts["kind"] == kind]
+        return self._by_kind[kind]
+
+    @cached_property
+    def _by_kind(self) -> dict[str, pd.DataFrame]:
+        return {}
 
     def take(self, rows: np.ndarray) -> "Parts":
         """The parts at these distinct rows, numbered afresh."""

@@ -13,6 +13,8 @@ _LESS_IS_BETTER = ("density", "cost", "price", "expansion", "min_service", "abso
 MISSING_GAP = 0.5
 """How far apart two materials count on a property that only one has: as the logarithm of a ratio."""
 OTHER_BRANCH, OTHER_FAMILY = 0.1, 0.3
+WIDEST_SPREAD = 3.0
+"""A property that spans more, as resistivity does, is scaled down so as not to drown the others."""
 NOTICEABLE = 0.05
 
 
@@ -25,7 +27,8 @@ def nearness(catalogue: Catalogue, row: int) -> np.ndarray:
     """[materials] From 0 to 1, by the typical ratio of their properties to this one's, and by family."""
     values = catalogue.typical.to_numpy()
     values = values[:, values[row] > 0]
-    gaps = np.abs(np.log(np.where(values > 0, values, np.nan) / values[row]))
+    ratios = np.log(np.where(values > 0, values, np.nan) / values[row])
+    gaps = np.abs(ratios) / (np.nanstd(ratios, axis=0) / WIDEST_SPREAD).clip(1)
     distance = np.sqrt(np.mean(np.nan_to_num(gaps, nan=MISSING_GAP) ** 2, axis=1)) if values.size else 1.0
     family = catalogue.families[row]
     kin = catalogue.within(lineage(family)[-1]) if family else False

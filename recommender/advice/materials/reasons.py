@@ -40,19 +40,20 @@ def stands_for(design: Design, rows: np.ndarray) -> list[list[str]]:
 
 def similar_parts(design: Design, part: Parts, rows: np.ndarray) -> list[list[Finding]]:
     """The likest parts that are made of each material, or of a name that stands for it."""
-    uses, table = design.parts.uses, design.parts.table
-    similarity = design.similarity.to(part)[uses["row"]]
-    order = np.argsort(-similarity, kind="stable")[: np.count_nonzero(similarity >= LEAST_SIMILARITY)]
-    owners, used = uses["row"].to_numpy()[order], design.used.get_indexer(uses["material"].iloc[order])
+    owners, used = design.usage
+    similarity = design.similarity.to(part)[owners]
+    near = np.flatnonzero(similarity >= LEAST_SIMILARITY)
+    near = near[np.argsort(-similarity[near], kind="stable")]
+    codes, names = design.parts.table["part"].array, design.parts.table["name"].array
+
+    def finding(use: int, row: int) -> Finding:
+        code, name, material = codes[owners[use]], names[owners[use]], design.used[used[use]]
+        text = f"{code} {name}".strip() + f" ({material})" * (material != design.catalogue.ids[row])
+        return Finding(part=code, name=name, material=material, text=text)
+
     lists = []
     for row in rows:
-        found: dict[int, Finding] = {}
-        for place in np.flatnonzero(design.joining.leads[used, row]):
-            if len(found) == SIMILAR_PARTS:
-                break
-            owner, material = owners[place], design.used[used[place]]
-            code, name = table["part"].iat[owner], table["name"].iat[owner]
-            text = f"{code} {name}".strip() + f" ({material})" * (material != design.catalogue.ids[row])
-            found.setdefault(owner, Finding(part=code, name=name, material=material, text=text))
-        lists.append(list(found.values()))
+        uses = near[design.joining.leads[used[near], row]]
+        once = np.sort(np.unique(owners[uses], return_index=True)[1])  # a part may be of two such names
+        lists.append([finding(use, row) for use in uses[once[:SIMILAR_PARTS]]])
     return lists

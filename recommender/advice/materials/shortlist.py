@@ -134,6 +134,8 @@ def _screening_notes(
 
 
 def _catalogue_notes(design: Design, frame: pd.DataFrame) -> Iterator[str]:
+    if frame["atypical"].any():
+        yield "An atypical material is one that the catalogue lists for other uses than this."
     if frame["brittle"].any():
         yield "A brittle material breaks without yielding, and its strength may be a figure for compression."
     if (frame["source"] == STARTER).any():

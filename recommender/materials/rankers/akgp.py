@@ -21,6 +21,8 @@ CONFIG = AKGPConfig(epochs=20, folds=4, learning_rate=0.01, l2=1e-4, dropout=0.3
 class Graph(Ranker):
     """The entities are the materials, the bands of numbers, the traits, then the catalogue's own."""
 
+    in_threads = False  # PyTorch has one seed for the whole process
+
     @staticmethod
     def learn(lesson: Lesson, options: Options) -> State:
         (n_parts, n_materials), known = lesson.chosen.shape, lesson.triples

@@ -71,6 +71,10 @@ class Lesson:
 
 
 class Ranker(ABC):
+    in_threads = True
+    """Whether several may learn at once."""
+    needs_sketches = True
+
     def __init__(self, state: State, device: str) -> None:
         self.state, self.device = state, device
 

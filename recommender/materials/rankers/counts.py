@@ -10,6 +10,8 @@ from recommender.training import Options
 
 
 class Counts(Ranker):
+    needs_sketches = False
+
     @staticmethod
     def learn(lesson: Lesson, options: Options) -> State:
         counts = pd.DataFrame(lesson.chosen).groupby(lesson.features.kinds).sum()

@@ -1,7 +1,5 @@
 """Logistic regression, which gets the most from rare words."""
 
-import warnings
-
 import numpy as np
 from scipy import sparse
 
@@ -18,7 +16,6 @@ UNSEEN_LOGIT = -4.0
 class Linear(Ranker):
     @staticmethod
     def learn(lesson: Lesson, options: Options) -> State:
-        from sklearn.exceptions import ConvergenceWarning
         from sklearn.linear_model import LogisticRegression
 
         inputs, (rows, materials, shares) = _inputs(lesson.features), lesson.examples()
@@ -26,8 +23,7 @@ class Linear(Ranker):
         biases, seen = np.full(lesson.chosen.shape[1], UNSEEN_LOGIT), np.unique(materials)
         biases[seen] = 0
         if len(seen) > 1:
-            with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-                fitted = LogisticRegression(tol=1e-3).fit(inputs[rows], materials, shares)
+            fitted = LogisticRegression(tol=1e-3, max_iter=1_000).fit(inputs[rows], materials, shares)
             fitted_for = seen[-len(fitted.coef_) :]  # of two classes, only the second has weights
             weights[:, fitted_for], biases[fitted_for] = fitted.coef_.T, fitted.intercept_
         return State(arrays={"weights": weights, "biases": biases})

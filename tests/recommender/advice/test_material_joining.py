@@ -42,6 +42,12 @@ def test_a_used_name_leads_to_its_grades(used, grades):
     assert design.joining.unmatched == list(grades - CATALOGUE.keys())
 
 
+def test_a_starter_entry_gives_way_to_the_users_own_under_another_id():
+    catalogue = {"POM": {"source": "starter", "aliases": "acetal"}, "Grade 9": {"aliases": "POM; acetal"}}
+    design = design_of([{"part": name, "material": name} for name in ("POM", "acetal")], catalogue)
+    assert list(design.catalogue.ids[design.joining.candidates]) == ["Grade 9"]
+
+
 def scores_of(design, chances):
     return dict(zip(design.catalogue.ids, design.scores(design.parts, chances)[0], strict=True))
 
