@@ -70,4 +70,5 @@ def shortened(text: str, most: int) -> str:
 
 
 def failure_name(row: dict[str, Any]) -> str:
-    return row["name"] or row["failure"]
+    """An id that holds the name, as `Hardware: Other` holds `Other`, says more than the name."""
+    return row["name"] if row["name"] and row["name"] not in row["failure"] else row["failure"]

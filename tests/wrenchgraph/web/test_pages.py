@@ -49,7 +49,7 @@ def test_a_download_is_whole_and_starts_no_formula(client, plant):
     ("address", "status", "said"),
     [
         ("/machine?id=PRESS-01", 200, "was retired"),
-        ("/machine?id=LINE-A", 200, "Parts of LINE-A"),
+        ("/machine?id=LINE-A", 200, "Within LINE-A"),
         ("/machine?id=PRES-02", 404, "Did you mean PRESS-02"),
         ("/machines?page=99", 200, "There is no such page"),
         ("/machines?page=x", 422, "valid integer"),
@@ -64,6 +64,13 @@ def test_the_unusual_is_explained(client, address, status, said):
     answer = client.get(address)
     assert answer.status_code == status
     assert said in answer.text
+
+
+def test_what_passes_stands_before_what_is_listed_apart(tmp_path, client_of):
+    with Plant.open(tmp_path) as plant:
+        plant.load_starter_catalogue()
+        text = client_of(plant).get("/part?of0=yield_strength&is0=>=&to0=200").text
+    assert re.findall(r"ranking materials (\w+)", text) == ["passes", "partly", "unverified"]
 
 
 def test_an_empty_workspace_says_what_to_do_and_stays_empty(tmp_path, client_of):

@@ -34,7 +34,7 @@ def pareto(failures: pd.DataFrame) -> Chart | None:
             "link": link("/failure", id=row["failure"]),
         }
         chart.box("bar", x - 0.36 * width, 0, x + 0.36 * width, row["orders"] / end, **told)
-        chart.label("end slanted", x, 0, shortened(name, 22), dx=2, dy=14, **told)
+        chart.label("end slanted", x, 0, shortened(name, 24), dx=2, dy=14, **told)
         points.append((x, row["cumulative_share"]))
     chart.bottom_axis([])
     for first, second in pairwise(points):
@@ -58,7 +58,7 @@ def timeline(orders: pd.DataFrame, recurrence: pd.DataFrame) -> Chart | None:
     first, last = first - margin, last + margin
     heights = [1 - (place + 0.5) / len(names) for place in range(len(names))]
     chart.bottom_axis(_date_ticks(first, last))
-    chart.left_axis((y, shortened(name, 22)) for y, name in zip(heights, names, strict=True))
+    chart.left_axis((y, shortened(name, 24)) for y, name in zip(heights, names, strict=True))
     placed = orders.assign(
         lane=lanes.fillna(len(commonest)), x=((orders["date"] - first) / (last - first)).round(3)
     )
