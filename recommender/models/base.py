@@ -34,7 +34,7 @@ class Config:
     """Adam's rate for the layers."""
     embedding_rate: float = 0.02
     """Adam's rate for the embeddings, each of which learns from few examples."""
-    l2: float = 1e-5
+    l2: float = 1e-3
     """The weight of the penalty on all parameters: λ of AKGP's Eq. 23 and AKCISR's Eq. 29."""
     dropout: float = 0.1
 

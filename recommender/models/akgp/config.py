@@ -7,7 +7,8 @@ from recommender.models.base import Config
 class AKGPConfig(Config):
     """The defaults suit a plant's records."""
 
-    learning_rate: float = 0.001
+    learning_rate: float = 0.003
+    embedding_rate: float = 0.05
     l2: float = 1e-4
     dropout: float = 0.3
     depth: int = 1

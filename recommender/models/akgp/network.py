@@ -58,7 +58,7 @@ def summing(n: int, d: int, bias: bool = True) -> nn.Linear:
 
 class AKGPNetwork(Network):
     table: Tensor
-    """[entities, width] `entity_table`, kept for scoring. An entity that training never read counts for nothing."""
+    """[entities, width] `entity_table`, kept for scoring. Zero where training never read the entity."""
     item_vectors: Tensor
     """[items, d + 1] The item tower over all the training data, kept for scoring."""
 
