@@ -60,8 +60,9 @@ def neo4j(orders: pd.DataFrame, folder: Path) -> Iterator[Figure]:
     with LocalNeo4j(folder / "peer") as server, closing(connect(server)) as store:
         empty_write(store)
         graph = py2neo.Graph(server.uri, auth=(server.username, server.password))
-        py2neo_merge(graph, PeerRows(warm_up))
-        rows = PeerRows(orders)
+        # py2neo takes a millisecond to pack one datetime, which would drown the comparison.
+        py2neo_merge(graph, PeerRows(warm_up, dates_as_text=True))
+        rows = PeerRows(orders, dates_as_text=True)
         peer = seconds(lambda: py2neo_merge(graph, rows))
         check_loaded(store, len(orders) + WARM_UP)
     yield Figure("neo4j: py2neo bulk merge (s)", peer)
@@ -115,11 +116,12 @@ def work_orders(count: int, prefix: str) -> pd.DataFrame:
 class PeerRows:
     """The nodes and relationships that the product makes of these orders, as Python objects."""
 
-    def __init__(self, orders: pd.DataFrame) -> None:
+    def __init__(self, orders: pd.DataFrame, dates_as_text: bool = False) -> None:
         key, machine, failure = (orders[name].str.lower() for name in ("work_order", "machine", "failure"))
         nodes = orders.drop(columns=["machine", "failure"]).rename(columns={"work_order": "id"})
         nodes = nodes.assign(wg_key=key, corrective=nodes["type"] == "corrective")
-        self.orders = [{**row, "date": row["date"].to_pydatetime()} for row in nodes.to_dict("records")]
+        date = pd.Timestamp.isoformat if dates_as_text else pd.Timestamp.to_pydatetime
+        self.orders = [{**row, "date": date(row["date"])} for row in nodes.to_dict("records")]
         self.machines = [{"key": name.lower(), "id": name} for name in orders["machine"].unique()]
         self.failures = [{"key": name.lower(), "id": name} for name in orders["failure"].unique()]
         self.had = [{"source": a, "target": b} for a, b in zip(machine, key, strict=True)]

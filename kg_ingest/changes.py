@@ -35,7 +35,8 @@ class Plan:
 
 
 def plan(graph: Reader, records: Records) -> Plan:
-    old = fetch_nodes(graph, records.node, records.rows["wg_key"], list(records.rows))
+    present = fetch_nodes(graph, records.node, records.rows["wg_key"], ["wg_key"])["wg_key"]
+    old = fetch_nodes(graph, records.node, present, list(records.rows))
     if records.node == schema.MATERIAL:  # the starter catalogue never overwrites the user's own
         starters = records.rows["wg_key"][records.rows["source"] == "starter"]
         yielding = starters[is_in(starters, old["wg_key"][old["source"] == "user"])]

@@ -59,7 +59,7 @@ TABLES = {
         keeps_others=False,
     ),
     "failure_report": Table(  # Maximo's: a row for each PROBLEM, CAUSE and REMEDY of a work order
-        {"work_order": "wonum", "site": "siteid", "type": "", "code": "failurecode"},
+        {"work_order": "wonum", "site": "siteid, site", "type": "", "code": "failurecode"},
         required=("work_order", "type", "code"),
         keeps_others=False,
     ),

@@ -113,7 +113,8 @@ def _layout(sheet: Sheet, table: str, options: ReadOptions) -> Layout:
     for name, choice in options.columns.items():
         if pick := _found(choice, sheet):
             layout.picks[fields.get(squashed(name), name)] = pick
-    taken = {column for pick in layout.picks.values() for column in pick.columns}
+    # A column that is only a part of one field, as the site is of a machine's id, may still be another.
+    taken = {pick.columns[0] for pick in layout.picks.values() if len(pick.columns) == 1}
     misleading = _names(VENDORS[layout.vendor].misleading) if layout.vendor else []
     free = {h: _bare(h) for h in sheet.cells if h not in taken and squashed(h) not in misleading}
     for name in TABLES[table].fields:
@@ -129,11 +130,11 @@ def _candidates(layout: Layout, name: str, free: dict[str, str], sheet: Sheet) -
     """The field's own name wins, then its vendor's names, then any other that is known."""
     vendors = VENDORS if layout.table == "work_orders" else {}
     chains = {vendor: known.fields.get(name, "") for vendor, known in vendors.items()}
-    own, vendors_own = name if name != "site" else "", chains.get(layout.vendor or "", "")
+    vendors_own = chains.get(layout.vendor or "", "")
     others = [*TABLES[layout.table].fields[name].split(", "), *chains.values()]
-    if name == "site" and (layout.vendor == "IBM Maximo" or layout.table == "failure_report"):
-        own = name
-    for tier in ([vendors_own], [own], others) if "," in vendors_own else ([own], [vendors_own], others):
+    # Odoo has a Description beside the text that matters. A site becomes part of the id in Maximo alone.
+    yields = squashed(name) in _names(vendors_own) or (name == "site" and layout.vendor != "IBM Maximo")
+    for tier in ([] if yields else [name], [vendors_own], others):
         picks = [pick for chain in tier for pick in _chain_picks(chain, free, sheet, layout.vendor)]
         picks = [a for a in picks if not any(set(a.columns) < set(b.columns) for b in picks)]
         if picks:

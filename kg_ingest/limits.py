@@ -12,6 +12,7 @@ UNPACKED_BYTES = 2_000_000_000
 COLUMNS = 1_000
 CELLS = 100_000_000
 CELL_LENGTH = csv.field_size_limit()
+ID_LENGTH = 1_500  # Neo4j cannot index more than 8 kB
 LONG_CELL = f"a cell is longer than the limit of {CELL_LENGTH:,} characters, or a quotation is never closed"
 
 _CHUNK = 2**24

@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 from cypher import schema
 from cypher.keys import keys_of
 from cypher.schema import Link, Node
+from kg_ingest.limits import ID_LENGTH
 
 
 @dataclass
@@ -34,6 +35,8 @@ class Records:
     def link(self, link: Link, owners: pd.Series, names: pd.Series, **columns: Any) -> None:
         """Link each row's record to what the row names, unless it names nothing or was rejected."""
         names = names.dropna()
+        if (long := names.str.len() > ID_LENGTH).any():  # a remedy or an attribute may be free text
+            names = names.mask(long, names.str.slice(0, ID_LENGTH - 1) + "…")
         table = pd.DataFrame({"id": names})
         for name, values in {"owner": owners, **columns}.items():
             table[name] = values.reindex(names.index) if isinstance(values, pd.Series) else values

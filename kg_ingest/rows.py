@@ -11,6 +11,7 @@ from kg_ingest.dates import read_dates
 from kg_ingest.errors import IngestError
 from kg_ingest.headers import TABLES
 from kg_ingest.layout import Layout
+from kg_ingest.limits import ID_LENGTH
 from kg_ingest.names import snake_case, split_brackets, squashed
 from kg_ingest.numbers import HOURS_IN, UnsettledError, read_numbers, split_durations
 from kg_ingest.options import Pick, ReadOptions
@@ -19,6 +20,8 @@ from kg_ingest.sheets import Sheet, matches
 
 # Where a number or a date belongs, these stand for none. As an id, each is an id.
 NO_VALUE = ("-", "--", "\u2013", "\u2014", "?", "na", "n/a", "n.a.", "#n/a", "nan", "nat", "null", "none")
+NO_DATE = "[0./: -]+"  # SAP's 00.00.0000
+ROUNDED_ID = r"[0-9][.,][0-9]+E\+[0-9][0-9]"  # 1.23457E+11 stands for many ids
 TOTALS = ("total", "totals", "grand total", "sum")
 YES = ("yes", "y", "true", "1", "x")
 NO = ("no", "n", "false", "0")
@@ -35,6 +38,7 @@ class Rows:
         )
         self.report.columns = {name: str(pick) for name, pick in self.picks.items()}
         self.used = {column for pick in self.picks.values() for column in pick.columns}
+        self.unit_names: set[str] = set()  # those under which a unit was looked for
         self.shifted = sheet.places["overflow"][self.cells.index].notna()
         self.reject(self.shifted, "more cells than the header has: a separator in a text needs quotes")
         last = self.cells.iloc[-1].dropna().str.lower().str.rstrip(":")
@@ -82,6 +86,8 @@ class Rows:
             text = reduce(pd.Series.fillna, columns)
         if required:
             self.reject(text.isna(), f"no {name}")
+            self.reject(text.str.len() > ID_LENGTH, f"its {name} is longer than {ID_LENGTH:,} characters")
+            self.reject_unread(name, text, text.str.fullmatch(ROUNDED_ID), "was rounded by a spreadsheet")
         return text
 
     def typed(self, name: str) -> pd.Series:
@@ -92,8 +98,10 @@ class Rows:
         return typed
 
     def dates(self, name: str, required: bool = False) -> pd.Series:
+        for column in pick.first if (pick := self.pick(name)) else ():
+            cells = self.filled(self.cells[column])
+            self.cells[column] = cells.mask(cells.str.fullmatch(NO_DATE))
         text = self.filled(self.text(name))
-        text = text.mask(text.str.fullmatch(r"[0./: -]+"))  # SAP's 00.00.0000
         with self._asking(name):
             dates = read_dates(text, self.typed(name), self.options.date_order)
         self.reject_unread(name, text, dates.isna(), "is not a date")
@@ -136,6 +144,7 @@ class Rows:
             self.reject(unread, f"{name} '" + text[unread].str.slice(0, 60) + f"' {problem}")
 
     def given_unit(self, *names: str) -> str | None:
+        self.unit_names.update(map(squashed, names))
         units = {squashed(name): unit for name, unit in self.options.units.items()}
         return next((units[squashed(name)] for name in names if squashed(name) in units), None)
 
@@ -144,6 +153,7 @@ class Rows:
 
         A field in several columns has a line break in their names: `density\\nlow`, `density\\nhigh`.
         """
+        self.reject(ids.str.len() > ID_LENGTH, f"its id is longer than {ID_LENGTH:,} characters")
         shared = keys.duplicated(keep=False) & keys.notna()
         if not shared.any():
             return fields[self.good].set_axis(keys[self.good])
@@ -178,7 +188,7 @@ class Rows:
 
 
 def _wanted_cells(sheet: Sheet, options: ReadOptions) -> pd.DataFrame:
-    cells = sheet.cells
+    cells = sheet.cells.copy(deep=False)
     shifted = sheet.places["overflow"].notna()  # no filter can judge these
     for filters, wanted in ((options.keep, True), (options.skip, False)):
         for name, patterns in filters.items():

@@ -18,7 +18,7 @@ from kg_ingest.layout import (
     header_recogniser,
     named_table,
 )
-from kg_ingest.names import nearest
+from kg_ingest.names import nearest, squashed
 from kg_ingest.options import ReadOptions
 from kg_ingest.records import Records, combined
 from kg_ingest.report import REJECT_COLUMNS
@@ -68,10 +68,23 @@ def read_records(tables: list[Rows], known_units: Mapping[str, str], source: str
         "readings": [read_readings(rows) for rows in of("readings")],
     }
     if report is not None and (unmatched := (~report["matched"]).sum()):
-        of("failure_report")[0].report.notes.append(f"{unmatched:,} rows match no work order of this load.")
+        of("failure_report")[0].report.notes.append(
+            f"Rows that match no work order of this load: {unmatched:,}."
+        )
+    _check_units_apply(tables)
     for rows in tables:
         rows.report.ignored = [header for header in rows.cells if header not in (*rows.used, *REJECT_COLUMNS)]
     return {table: combined(records) for table, records in files.items() if records}
+
+
+def _check_units_apply(tables: list[Rows]) -> None:
+    """A misspelt name would leave its column to be read without the unit."""
+    for name in tables[0].options.units:
+        if not any(squashed(name) in rows.unit_names for rows in tables):
+            hint = nearest(name, dict.fromkeys(header for rows in tables for header in rows.cells))
+            raise IngestError(
+                f"A unit is given, but there is no column or property {name} with numbers. {hint}"
+            )
 
 
 def _files(sources: Sequence[Source], table: str | None) -> Iterator[tuple[Path | pd.DataFrame, str | None]]:

@@ -26,7 +26,9 @@ def csv_text(frame: pd.DataFrame, separator: str = ",") -> str:
 
 
 def unescaped(cells: pd.Series) -> pd.Series:
-    """The text as it was before `csv_text`."""
+    """The text as it was before `csv_text`, or before another program wrote `="0022"` to keep its zeros."""
+    if cells.str.startswith('="').any():
+        cells = cells.str.replace('^="([^"]+)"$', r"\1", regex=True)
     escaped = cells.str.contains(f"^'{_FORMULA}")
     return cells.mask(escaped, cells.str.slice(1)) if escaped.any() else cells
 

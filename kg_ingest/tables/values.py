@@ -58,7 +58,8 @@ def read_other_columns(rows: Rows) -> tuple[dict[str, pd.DataFrame], dict[str, p
         rows.report.values[column.property] = f"{earlier}; {described}" if earlier else described
     for name, table in values.items():
         if (swapped := table["low"] > table["high"]).any():
-            table.loc[swapped, ["low", "high"]] = table.loc[swapped, ["high", "low"]].to_numpy()
+            low, high = table["low"], table["high"]
+            values[name] = table.assign(low=low.mask(swapped, high), high=high.mask(swapped, low))
             lines = listed(rows.sheet.places["line"][swapped.index[swapped]].astype("str"))
             rows.report.notes.append(f"The two ends of {name} were the wrong way round on line {lines}.")
     return values, texts

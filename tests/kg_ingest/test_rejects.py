@@ -1,0 +1,64 @@
+from pathlib import Path
+
+import pytest
+
+from kg_ingest.errors import IngestError
+from tests.kg_ingest.reading import Read
+
+HEADER = "work_order,machine,date,description,cost,Phone\n"
+GOOD = "".join(f"G{number},A,2024-01-05,fine,1,555\n" for number in range(8))
+
+
+def test_bad_rows_are_set_aside_with_line_and_reason(read, tmp_path):
+    bad = """1,A,2024-01-05,leak, at ram,5,
+        2,,2024-01-05,=1+1,5,555
+        3,A,2024-02-30,leak,5,555
+        4,A,2024-01-05,leak,much,555
+    """
+    checked = read(HEADER + GOOD + bad, rejects_folder=tmp_path / "rejects")
+    assert (len(checked["id"]), checked.report.rejected) == (8, 4)
+    assert Path(checked.report.rejects_file).read_text().splitlines() == [
+        "rejected_line,rejected_reason,work_order,machine,date,description,cost,Phone,rejected_overflow",
+        "10,more cells than the header has: a separator in a text needs quotes,1,A,2024-01-05,leak,at ram,5,",
+        "11,no machine,2,,2024-01-05,'=1+1,5,,",
+        "12,date '2024-02-30' is not a date,3,A,2024-02-30,leak,5,,",
+        "13,cost 'much' is not a number,4,A,2024-01-05,leak,much,,",
+    ]
+
+
+def test_a_mended_rejects_file_loads_and_is_never_written_over(read, tmp_path):
+    text = "part,name,requires,colour\nA,Clip,,red\nB,=Bolt,Sy > 5,blue"
+    path = Path(read(text, rejects_folder=tmp_path).report.rejects_file)
+    path.write_text(path.read_text().replace(",Sy > 5,", ",Sy > 5 MPa,"))
+    read(text, rejects_folder=tmp_path)
+    mended = Read(path)
+    assert (mended["name"], mended.links("HAS")) == (["=Bolt"], {("b", "blue")})
+
+
+def test_many_bad_rows_refuse_the_file(read):
+    with pytest.raises(IngestError, match=r"11 of 91 rows cannot be read.*\n  line 82: no machine"):
+        read(HEADER + GOOD * 10 + ",,2024-01-05,leak,5,\n" * 11)
+
+
+def test_rows_of_one_id_that_disagree_are_never_settled_by_their_order(read):
+    checked = read(HEADER + GOOD + "W1,A,2024-01-05,leak,5,\nw1,B,2024-01-05,leak,6,")
+    assert (len(checked["id"]), checked.report.rejected) == (8, 2)
+    assert checked.report.reasons[0] == "line 10: rows of W1 differ in machine, cost"
+    with pytest.raises(IngestError, match="rows of 4140 differ in yield_strength"):
+        read("material,Sy\n4140,417 MPa\n4140,1641 MPa")
+
+
+def test_a_record_is_loaded_whole_or_not_at_all(read):
+    checked = read(HEADER + GOOD + "W1,A,2024-01-05,leak,5,\nW1,A,soon,leak,5,")
+    assert "W1" not in checked["id"]
+    assert checked.report.reasons[0] == "line 10: another row of W1 is rejected"
+
+
+def test_a_row_of_totals_is_no_part(read):
+    assert read("part,name,mass (kg)\nA,Clip,1\nB,Bolt,2\nTotal,,3")["id"] == ["A", "B"]
+
+
+def test_an_id_that_a_spreadsheet_has_rounded_is_rejected(read):
+    checked = read('machine,date,failure\n="0022",2024-01-05,x\nA,2024-01-05,x\n1.23457E+11,never,x')
+    assert {machine for _, machine in checked.links("HAD")} == {"0022", "A"}
+    assert checked.report.reasons == ["line 4: machine '1.23457E+11' was rounded by a spreadsheet"]
