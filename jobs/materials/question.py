@@ -101,10 +101,10 @@ def unfamiliar(design: Design, part: Parts) -> list[str]:
 def _check_name(catalogue: Catalogue, one: Requirement) -> None:
     """A misspelt process or family would fail every material or, after !=, pass them all."""
     if one.property == PROCESS:
-        known, found = list(catalogue.processes), catalogue.suited_to(one.value).any()
+        known, found = list(catalogue.processes), bool(catalogue.suited_to(one.value).any())
     elif one.property == FAMILY:
         known = sorted({*FAMILIES, *map(plain, catalogue.table[FAMILY])} - {""})
-        found = family_named(one.value) or plain(one.value) in known
+        found = bool(family_named(one.value)) or plain(one.value) in known
     else:
         return
     if known and not found:

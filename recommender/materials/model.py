@@ -97,4 +97,5 @@ def shares_of(parts: Parts, materials: pd.Index) -> np.ndarray:
 def signatures_of(features: Features) -> np.ndarray:
     """[parts] A number that changes when a part's description does."""
     blocks = (features.traits, features.spelling, np.nan_to_num(features.numbers, nan=-1))
-    return sum(block @ np.cos(np.arange(block.shape[1]) + shift / 3) for shift, block in enumerate(blocks))
+    sums = [block @ np.cos(np.arange(block.shape[1]) + shift / 3) for shift, block in enumerate(blocks)]
+    return np.sum(sums, axis=0)

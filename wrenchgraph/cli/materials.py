@@ -90,12 +90,13 @@ def _cells(row: dict[str, Any]) -> dict[str, str]:
     marks = ", ".join(mark for mark in ("untried", "atypical", "brittle") if row[mark])
     use = [f"typical use: {row['typical_use']}"] if isinstance(row["typical_use"], str) else []
     replaced = [f"replaced {row['replacements']:,} x"] if row["replacements"] else []
+    order, _, value = row.get("by", "").partition(" ")
     score = f"{row['score']:.3f}".replace("0.000", "<.001").replace("nan", "")
     return {
         "rank": str(row["rank"]) if row["standing"] == "passes" else "",
         "material": row["material"] + (f" ({marks})" if marks else ""),
         "score": score,
-        "ordered by": row.get("by", ""),
+        order: value,
         "margins": _lines(row["margins"]),
         **{effect: _lines(row.get(effect, [])) for effect in ("better", "worse", "different")},
         "why": _lines([*use, *row["similar_parts"]][:MOST_SHOWN]),

@@ -16,7 +16,7 @@ LENT = 0.1
 SPARE = 0.02
 """The chance that the untried materials share by their own fit, whatever was learned."""
 TRIED_WEIGHT = 3.0
-ATYPICAL = 0.03
+ATYPICAL = 0.05
 UNLIKE_PROCESS = 0.3
 
 
@@ -57,15 +57,16 @@ class Joining:
 
     def spread(self, chances: np.ndarray, fit: np.ndarray, atypical: np.ndarray) -> np.ndarray:
         """[parts, materials] Each used material's chance, shared among its grades by their fit."""
-        fit = fit * np.where(self.tried, TRIED_WEIGHT, 1)
+        fit = fit * np.where(self.tried, TRIED_WEIGHT, 1) * np.where(atypical, ATYPICAL, 1)
         exact = self.leads.sum(axis=1) == 1
         broad, untried = self.leads[~exact], self.candidates & ~self.tried
-        shares = (chances[:, ~exact] / (fit @ broad.T)) @ broad
+        # A family with no grade for this use must be a strong favourite to count; a grade in use always does.
+        doubted = np.where(~atypical @ broad.T, 1, chances[:, ~exact].clip(ATYPICAL))
+        shares = (doubted * chances[:, ~exact] / (fit @ broad.T)) @ broad
         if untried.any():
             shares += LENT * (chances / (fit @ self._likeness.T).clip(1)) @ self._likeness
             shares += SPARE * untried / (fit @ untried)[:, None]
-        # What the plant does with a grade itself outweighs what the catalogue calls typical.
-        scores = chances[:, exact] @ self.leads[exact] + shares * fit * np.where(atypical, ATYPICAL, 1)
+        scores = chances[:, exact] @ self.leads[exact] + shares * fit
         return scores / scores.sum(axis=1, keepdims=True)
 
     @cached_property
