@@ -16,7 +16,7 @@ from wrenchgraph.web.access import Access, Guard
 from wrenchgraph.web.pages import design, maintenance, trust
 from wrenchgraph.web.render import page
 
-_STATUS = {NotFoundError: 404, UnavailableError: 503}
+_STATUS: dict[type, int] = {NotFoundError: 404, UnavailableError: 503}
 
 
 def create_app(plant: Plant, access: Access | None = None) -> FastAPI:

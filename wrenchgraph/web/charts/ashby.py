@@ -142,10 +142,13 @@ def _mark_suggestions(chart: Chart, spots: pd.DataFrame, ranked: list[dict[str, 
         for others, room in ((badges, 2.2 * BADGE), (centres, 1.6 * BADGE)):
             free &= (np.abs(places[:, None] - np.array(others)) > room).all(axis=1)
         badges.append(places[free.argmax()])
-    shares = [[(one.real / NARROWEST, one.imag / HEIGHT) for one in some] for some in (centres, badges)]
-    for centre_at, badge_at in zip(*shares, strict=True):
-        chart.line("leader", *centre_at, *badge_at)
-    for row, centre_at, badge_at in zip(ranked, *shares, strict=True):
-        chart.dot("ring", *centre_at, 5)
-        chart.dot("badge", *badge_at, BADGE, tip=row["material"])
-        chart.label("badge-number middle", *badge_at, str(row["rank"]))
+    for centre, badge in zip(centres, badges, strict=True):
+        chart.line("leader", *_shares(centre), *_shares(badge))
+        chart.dot("ring", *_shares(centre), 5)
+    for row, badge in zip(ranked, badges, strict=True):
+        chart.dot("badge", *_shares(badge), BADGE, tip=row["material"])
+        chart.label("badge-number middle", *_shares(badge), str(row["rank"]))
+
+
+def _shares(pixel: complex) -> tuple[float, float]:
+    return pixel.real / NARROWEST, pixel.imag / HEIGHT

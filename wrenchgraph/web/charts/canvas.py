@@ -31,7 +31,7 @@ class Chart:
 
     def box(self, style: str, left: float, low: float, right: float, high: float, **told: str) -> None:
         self._add(
-            "rect", style, {"x": left, "y": 1 - high, "width": right - left, "height": high - low}, **told
+            "rect", style, {"x": left, "y": 1 - high, "width": right - left, "height": high - low}, {}, **told
         )
 
     def oval(self, style: str, x: float, y: float, width: float, height: float) -> None:
