@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 
+import numpy as np
 import pandas as pd
 
 from recommender.advice.materials.design import Design
@@ -46,10 +47,8 @@ def field_record(design: Design, kind: str, replaced: pd.DataFrame) -> FieldReco
 
 def _grades(design: Design, material: str) -> list[int]:
     """A material that no part is made of any longer may be gone from the graph."""
-    ids = design.catalogue.ids
-    return (
-        design.joining.grades_of(ids.get_loc(material)) if material in ids else design.joining.named(material)
-    )
+    rows = np.flatnonzero(design.catalogue.ids.str.lower() == material.lower())
+    return design.joining.grades_of(rows[0]) if len(rows) else design.joining.named(material)
 
 
 def _count(orders: pd.DataFrame) -> int:

@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
+import torch
 
 from recommender.materials.features import Features
 from recommender.materials.rankers.base import Lesson, Ranker
@@ -42,7 +43,12 @@ class Graph(Ranker):
             triples=np.stack([known["material"].to_numpy(int), relations, tails], axis=1),
             traits=np.stack(_traits(lesson.features, n_materials), axis=1),
         )
-        return AKGP.fit(dataset, CONFIG, replace(options, progress=silent)).state()
+        threads = torch.get_num_threads()
+        torch.set_num_threads(1)  # with steps so small, threads on a busy host mostly wait for each other
+        try:
+            return AKGP.fit(dataset, CONFIG, replace(options, progress=silent)).state()
+        finally:
+            torch.set_num_threads(threads)
 
     @cached_property
     def _model(self) -> AKGP:
