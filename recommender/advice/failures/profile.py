@@ -52,7 +52,7 @@ class Profile:
 
 
 def profiles(failures: list[str], occurrences: pd.DataFrame, findings: pd.DataFrame) -> dict[str, Profile]:
-    """`occurrences` is a profile's, with a `failure` column. `findings` is `failure, finding, name, orders`."""
+    """`occurrences` also has a `failure` column. `findings` is `failure, finding, name, orders`."""
     commonest: dict[str, dict[str, list[str]]] = {
         failure: {kind: [] for kind in FINDINGS} for failure in failures
     }
