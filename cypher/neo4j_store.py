@@ -1,14 +1,15 @@
 """The graph in a Neo4j server, cluster or Aura, through the official driver."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager, contextmanager
 from typing import Any
 
 import neo4j
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from neo4j.exceptions import AuthError, DriverError, Neo4jError
+from neo4j.exceptions import AuthError, ConstraintError, DriverError, Neo4jError
 
 from cypher import schema
 from cypher.errors import StoreError
@@ -18,6 +19,9 @@ from cypher.schema import Link, Node
 from cypher.store import MARK_LOAD, Reader, Store, Writer
 
 BATCH = 5_000
+CREATING_SESSIONS = 2
+
+_Links = Mapping[Link, pa.Table]
 
 
 class Neo4jStore(Store):
@@ -41,14 +45,14 @@ class Neo4jStore(Store):
     @contextmanager
     def _reader(self) -> Iterator[Reader]:
         with self._session() as session:
-            yield _Graph(session)
+            yield _Graph(session, self._session)
 
     @contextmanager
     def _writer(self, wait: float) -> Iterator[Writer]:
         with self._session() as session:
             _declare_schema(session)
             with Lease(self._driver, self._database, wait) as lease:
-                yield _Graph(session, lease)
+                yield _Graph(session, self._session, lease)
 
     @contextmanager
     def _session(self) -> Iterator[neo4j.Session]:
@@ -77,8 +81,14 @@ class Neo4jStore(Store):
 class _Graph(Writer):
     """Without a lease its transactions are read-only, and a cluster may route them to any member."""
 
-    def __init__(self, session: neo4j.Session, lease: Lease | None = None) -> None:
+    def __init__(
+        self,
+        session: neo4j.Session,
+        another_session: Callable[[], AbstractContextManager[neo4j.Session]],
+        lease: Lease | None = None,
+    ) -> None:
         self._session = session
+        self._another_session = another_session
         self._lease = lease
 
     def execute(self, query: Query, parameters: Mapping[str, Any]) -> pa.Table:
@@ -101,27 +111,75 @@ class _Graph(Writer):
         self, node: Node, rows: pa.Table, links: Mapping[Link, pa.Table], mark: str | None, overwrite: bool
     ) -> None:
         """Each transaction replaces whole records, so that a reader never meets half of one."""
+        batches = _batches(rows, links)
+        if mark and overwrite and len(batches) > 1:  # a large load, whose records are likely to be new
+            with ThreadPoolExecutor(CREATING_SESSIONS) as pool:
+                created = list(pool.map(lambda batch: self._created(node, *batch, mark), batches))
+            batches = [batch for batch, done in zip(batches, created, strict=True) if not done]
         merge = _merge_nodes(node, rows.column_names, marked=mark is not None, overwrite=overwrite)
-        batch_of = {
-            link: pc.index_in(table["owner"], value_set=rows["wg_key"]).to_numpy() // BATCH
-            for link, table in links.items()
-        }
 
-        def write(transaction: neo4j.ManagedTransaction, batch: int) -> None:
-            columns = _to_lists(rows.slice(batch * BATCH, BATCH))
-            merged = transaction.run(merge, columns, mark=mark).single(strict=True)
+        def write(transaction: neo4j.ManagedTransaction, rows: pa.Table, links: _Links) -> None:
+            merged = transaction.run(merge, _to_lists(rows), mark=mark).single(strict=True)
             for link, table in links.items():
                 if merged["linked"]:
                     transaction.run(_delete_links(link), owners=merged["linked"])
-                if len(own := table.take(np.flatnonzero(batch_of[link] == batch))):
-                    made = transaction.run(_create_links(link), _to_lists(own)).consume().counters
-                    if made.relationships_created != len(own):
-                        raise StoreError(f"A {link.type} relationship names a node that is not there.")
+                if len(table):
+                    _check_linked(transaction.run(_create_links(link), _to_lists(table)), {link: table})
 
-        for batch in range(-(-len(rows) // BATCH)):
-            assert self._lease, "only a writer merges"
-            self._lease.check()
-            self._session.execute_write(write, batch)
+        for batch in batches:
+            self._check_lease()
+            self._session.execute_write(write, *batch)
+
+    def _created(self, node: Node, rows: pa.Table, links: _Links, mark: str) -> bool:
+        """CREATE is much quicker than MERGE. Where a record exists, the key's constraint undoes the batch."""
+        links = {link: table for link, table in links.items() if len(table)}
+        statement = _create_records(node, rows.column_names, list(links))
+        parameters = _to_lists(rows) | {"mark": mark}
+        for number, table in enumerate(links.values()):
+            parameters |= {f"{number}_{name}": column for name, column in _by_other(table, rows).items()}
+        self._check_lease()
+        with self._another_session() as session:
+            try:
+                session.execute_write(lambda tx: _check_linked(tx.run(statement, parameters), links))
+            except ConstraintError:
+                return False
+        return True
+
+    def _check_lease(self) -> None:
+        assert self._lease, "only a writer merges"
+        self._lease.check()
+
+
+def _batches(rows: pa.Table, links: _Links) -> list[tuple[pa.Table, _Links]]:
+    """Records in batches, each with its own links."""
+    batch_of = {
+        link: pc.index_in(table["owner"], value_set=rows["wg_key"]).to_numpy() // BATCH
+        for link, table in links.items()
+    }
+    return [
+        (
+            rows.slice(batch * BATCH, BATCH),
+            {link: table.take(np.flatnonzero(batch_of[link] == batch)) for link, table in links.items()},
+        )
+        for batch in range(-(-len(rows) // BATCH))
+    ]
+
+
+def _check_linked(result: neo4j.Result, links: _Links) -> None:
+    if result.consume().counters.relationships_created != sum(map(len, links.values())):
+        kinds = " or ".join(link.type for link in links)
+        raise StoreError(f"A {kinds} relationship names a node that is not there.")
+
+
+def _by_other(links: pa.Table, rows: pa.Table) -> dict[str, Any]:
+    """Links in runs that share their other end, and with their owners as places in `rows`."""
+    links = links.sort_by("other")
+    runs = pc.run_end_encode(links["other"].combine_chunks())
+    return _to_lists(links.drop_columns(["owner", "other"])) | {
+        "owner": pc.index_in(links["owner"], value_set=rows["wg_key"]).to_pylist(),
+        "other": runs.values.to_pylist(),
+        "start": [0, *runs.run_ends.to_pylist()],
+    }
 
 
 def _declare_schema(session: neo4j.Session) -> None:
@@ -148,6 +206,25 @@ def _merge_nodes(node: Node, columns: list[str], marked: bool, overwrite: bool) 
     return " ".join([*clauses, "WITH n WHERE EXISTS { (n)--() } RETURN collect(n.wg_key) AS linked"])
 
 
+def _create_records(node: Node, columns: list[str], links: list[Link]) -> str:
+    """Looks up no owner, and each other end once."""
+    values = _values({name: node.properties[name] for name in columns})
+    clauses = [
+        f"UNWIND range(0, size($wg_key) - 1) AS i CREATE (n:{node.label} {{{values}, wg_loads: $mark}}) "
+        "WITH collect(n) AS owners"
+    ]
+    for number, link in enumerate(links):
+        owner, other, start = (f"$`{number}_{name}`" for name in ("owner", "other", "start"))
+        created = link.pattern("n", f":`{link.type}` {{{_values(link.properties, f'{number}_')}}}", "o")
+        clauses.append(
+            f"CALL {{ WITH owners UNWIND range(0, size({other}) - 1) AS run "
+            f"MATCH (o:{link.other.label} {{wg_key: {other}[run]}}) "
+            f"UNWIND range({start}[run], {start}[run + 1] - 1) AS i "
+            f"WITH o, i, owners[{owner}[i]] AS n CREATE {created} }}"
+        )
+    return " ".join([*clauses, "RETURN size(owners)"])
+
+
 def _delete_links(link: Link) -> str:
     pattern = link.pattern(
         f":{link.owner.label} {{wg_key: key}}", f"r:`{link.type}`", f"o:{link.other.label}"
@@ -156,12 +233,16 @@ def _delete_links(link: Link) -> str:
 
 
 def _create_links(link: Link) -> str:
-    values = ", ".join(f"`{name}`: {_cell(name, kind)}" for name, kind in link.properties.items())
+    values = _values(link.properties)
     return (
         f"UNWIND range(0, size($owner) - 1) AS i MATCH (n:{link.owner.label} {{wg_key: $owner[i]}}) "
         f"MATCH (o:{link.other.label} {{wg_key: $other[i]}}) "
         f"CREATE {link.pattern('n', f':`{link.type}` {{{values}}}', 'o')}"
     )
+
+
+def _values(properties: Mapping[str, str], prefix: str = "") -> str:
+    return ", ".join(f"`{name}`: {_cell(prefix + name, kind)}" for name, kind in properties.items())
 
 
 def _cell(column: str, kind: str) -> str:
@@ -172,7 +253,7 @@ def _cell(column: str, kind: str) -> str:
     return cell
 
 
-def _to_lists(table: pa.Table) -> dict[str, list[Any]]:
+def _to_lists(table: pa.Table) -> dict[str, Any]:
     """Columns, not rows, and times as integers: the driver packs both many times faster."""
     return {
         name: (column.cast(pa.int64()) if pa.types.is_timestamp(column.type) else column).to_pylist()

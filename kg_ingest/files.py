@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import charset_normalizer
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -173,7 +174,7 @@ def _as_text(value: Any) -> str | None:
         case dt.timedelta():
             minutes, seconds = divmod(round(value.total_seconds()), 60)
             return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"
-        case list():
+        case list() | np.ndarray():
             return "; ".join(map(str, value))
     return str(value)
 

@@ -16,7 +16,7 @@ from kg_ingest.units import find_unit
 NUMERIC_SHARE = 0.8  # a column with fewer numbers than this is text, unless its header says otherwise
 
 _ENDS = {"low": "low", "min": "low", "minimum": "low", "high": "high", "max": "high", "maximum": "high"}
-_IDENTIFIER = r"(.*_)?(id|no|nr|number|code|rev|revision|grade|series)"
+_IDENTIFIER = r"(.*_)?(id|no|nr|number|code|rev|revision|grade|series|alloy|type|class|model)"
 _CELL = (
     rf"^(?P<before>[<>]=?|[≤≥~≈]|(?i:max|min)\.?|up to)?\s*(?P<first>{NUMBER})"
     rf"(?:\s*(?:-|\u2013|to|\.\.\.?|…)\s*(?P<second>{NUMBER})|\s*(?:±|\+/-)\s*(?P<margin>{NUMBER}))?"
@@ -145,6 +145,8 @@ def _read(rows: Rows, column: _Column) -> tuple[pd.DataFrame | None, pd.Series]:
         return None, written
 
     ends = _ends(rows, column, parts)
+    if not declared and (ends["low"] > ends["high"]).any():  # 17-4 and 2024-01 are no ranges
+        return None, written
     si = si.where(ends.notna().any(axis=1))
     if declared:
         rows.reject_unread(column.name, text, si.isna(), "is not a number with a known unit")

@@ -161,3 +161,20 @@ def test_unload_deletes_what_no_other_load_holds(store, load):
     assert state(store) == before
     with pytest.raises(IngestError, match=f"no load {wrong.load}"):
         loading.unload(store, wrong.load)
+
+
+def test_a_load_of_several_batches_is_whole_whether_its_records_are_new_or_not(store, load, monkeypatch):
+    monkeypatch.setattr("cypher.neo4j_store.BATCH", 2)
+
+    def numbered(numbers, remedy):
+        rows = [orders(work_order=n, machine=f"M{n % 2}", failure=f"F{n}", remedy=remedy) for n in numbers]
+        return pd.concat(rows).assign(cost=list(numbers))
+
+    load(numbered(range(5), "old"))
+    second = load(numbered(range(3, 9), "new"))
+    assert links(store, schema.HAD) == [(str(n), f"m{n % 2}") for n in range(9)]
+    assert links(store, schema.FIXED_BY) == [(str(n), "old" if n < 3 else "new", f"f{n}") for n in range(9)]
+    stored = nodes(store, schema.WORK_ORDER, "id", "cost", "date")
+    assert stored == {(str(n), n, datetime(2024, 1, 5)) for n in range(9)}
+    loading.unload(store, second.load)
+    assert nodes(store, schema.WORK_ORDER, "cost") == {(n,) for n in range(5)}

@@ -82,8 +82,8 @@ def test_a_spreadsheets_percentages_may_be_fractions(tmp_path):
 
 def test_other_numbers_load_as_they_are_and_the_rest_are_attributes(read):
     parts = read("""
-        part,name,assembly,Teeth,Hardness (HB),Drawing No,Finish,Wall
-        A,Gear,Drive,24,200,1001,zinc; oiled,2.5 mm
+        part,name,assembly,Teeth,Hardness (HB),Drawing No,Finish,Wall,Alloy,Steel
+        A,Gear,Drive,24,200,1001,zinc; oiled,2.5 mm,304 L,17-4
     """)
     assert parts.values("a") == {
         "teeth": (24, 24, ""),
@@ -93,6 +93,8 @@ def test_other_numbers_load_as_they_are_and_the_rest_are_attributes(read):
     assert {(kind, value) for _, value, kind in parts.links("HAS", "kind")} == {
         ("assembly", "Drive"),
         ("drawing_no", "1001"),
+        ("alloy", "304 L"),
+        ("steel", "17-4"),
         ("finish", "zinc"),
         ("finish", "oiled"),
     }
