@@ -24,11 +24,13 @@ from jobs.errors import JobError
 from jobs.task import TASKS
 from jobs.workspace import Workspace
 from recommender import storage
+from recommender.errors import RecommenderError
 
 FORMAT = 1
 MANIFEST = "wrenchgraph-backup.json"
 MODEL_FILES = (storage.SETTINGS_FILE, storage.ARRAYS_FILE)
 RUN_ID = re.compile(r"\d{8}-\d{6}-[0-9a-f]+")
+_DAMAGE = zipfile.BadZipFile, zlib.error, pa.ArrowException, EOFError, KeyError, TypeError, ValueError
 
 
 def backup(workspace: Workspace, file: Path) -> dict[str, int]:
@@ -93,7 +95,7 @@ def _opened(file: Path) -> Iterator[tuple[zipfile.ZipFile, dict[str, Any]]]:
             if manifest["format"] > FORMAT or manifest["graph_format"] > schema.FORMAT_VERSION:
                 raise JobError(f"{file} has a newer format than this release reads. Upgrade wrenchgraph.")
             yield archive, manifest
-    except (zipfile.BadZipFile, zlib.error, pa.ArrowException, KeyError, TypeError, ValueError) as error:
+    except _DAMAGE as error:
         raise JobError(f"{file} is damaged, or is no wrenchgraph backup: {error}") from error
 
 
@@ -140,7 +142,10 @@ def _read_model(archive: zipfile.ZipFile, run: str) -> storage.State:
     with tempfile.TemporaryDirectory() as folder:
         for name in MODEL_FILES:
             Path(folder, name).write_bytes(archive.read(f"models/{run}/{name}"))
-        return storage.load(Path(folder))
+        try:
+            return storage.load(Path(folder))
+        except RecommenderError as error:
+            raise JobError(str(error).replace(folder, f"{archive.filename} (run {run})")) from error
 
 
 def _summary(rows: Mapping[Node | Link, int], model_count: int) -> dict[str, int]:

@@ -76,7 +76,9 @@ def other_graphs(workspace: Workspace, graph: Reader) -> str:
     """A sentence where the workspace holds another graph's models, as when NEO4J_URI was forgotten."""
     own = f"{CLAIM}{graph.identity()}"
     claims = (claim for claim in workspace.home.glob(f"models/*/{CLAIM}*") if claim.name != own)
-    places = ", ".join(sorted({claim.read_text(encoding="utf-8") for claim in claims}))
+    places = ", ".join(
+        sorted({claim.read_text(encoding="utf-8") for claim in claims} - {workspace.store.location})
+    )
     return places and f"This workspace also holds the models of another graph, at {places}."
 
 

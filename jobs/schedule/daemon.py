@@ -76,8 +76,9 @@ class Daemon:
                 late = (datetime.now(UTC) - began).total_seconds() > 3600 * hours
             _stop(child)
         journal = Journal(self._home, name)
-        ended = journal.read().started
-        if child.returncode and not self._stopping.is_set() and not (ended and ended >= began):
+        entry = journal.read()
+        accounted_for = entry.running_since or (entry.started and entry.started >= began)
+        if child.returncode and not accounted_for and not self._stopping.is_set():
             reason = f"took over {hours:g} hours" if late else f"ended with status {child.returncode}"
             log.error("The job %s %s.", name, reason)
             journal.finish(FAILED, f"Its process {reason}. See the scheduler's log.")

@@ -81,8 +81,11 @@ class Journal:
 
     def note(self, **changes: Any) -> None:
         draft = self._file.with_suffix(f".{os.getpid()}.new")
-        draft.write_bytes(_ENTRY.dump_json(replace(self._stored(), **changes), indent=2))
-        draft.replace(self._file)
+        try:
+            draft.write_bytes(_ENTRY.dump_json(replace(self._stored(), **changes), indent=2))
+            draft.replace(self._file)
+        finally:
+            draft.unlink(missing_ok=True)
 
     def _stored(self) -> Entry:
         try:
