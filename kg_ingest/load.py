@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable, Sequence
-from datetime import datetime
+from datetime import UTC, datetime
 from pathlib import Path
 
 import pandas as pd
@@ -76,7 +76,8 @@ def _plans(graph: Reader, records: dict[str, Records]) -> dict[str, Plan]:
 
 def _write(graph: Writer, plans: dict[str, Plan], load: str, sources: str) -> None:
     count = sum(len(planned.records.rows) for planned in plans.values())
-    entry = {"wg_key": load, "id": load, "started": datetime.now(), "sources": sources, "records": count}
+    started = datetime.now(UTC).replace(tzinfo=None)
+    entry = {"wg_key": load, "id": load, "started": started, "sources": sources, "records": count}
     graph.put(schema.LOAD, pd.DataFrame([entry | {"complete": False}]))
     for planned in plans.values():
         planned.write(graph, load)

@@ -53,8 +53,15 @@ def write_table(frame: pd.DataFrame, path: Path) -> None:
 def _escaped(column: pd.Series) -> pd.Series:
     if column.dtype.kind != "O":
         return column
-    text = column.astype("str")
+    text = _listed(column).astype("str")
     return text.mask(text.str.contains(f"^{_FORMULA}") & ~text.str.fullmatch(_PLAIN_NUMBER), "'" + text)
+
+
+def _listed(column: pd.Series) -> pd.Series:
+    """A cell's list, as the input tables write one."""
+    if column.dtype != object:
+        return column
+    return column.map(lambda cell: "; ".join(map(str, cell)) if isinstance(cell, list) else cell)
 
 
 def _write_text(text: str, path: Path) -> None:
@@ -69,7 +76,7 @@ def _write_workbook(frame: pd.DataFrame, path: Path) -> None:
     with path.open("wb") as file, pd.ExcelWriter(file, engine="xlsxwriter") as workbook:
         sheet = workbook.book.add_worksheet("Sheet1")
         sheet.add_write_handler(str, lambda _, *cell: sheet.write_string(*cell) if cell[2] else None)
-        frame.to_excel(workbook, index=False)
+        frame.apply(_listed).to_excel(workbook, index=False)
 
 
 _WRITERS: dict[str, Callable[[pd.DataFrame, Path], object]] = {

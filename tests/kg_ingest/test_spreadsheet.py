@@ -43,3 +43,9 @@ def test_a_failed_write_leaves_the_old_file(tmp_path):
     with pytest.raises(IngestError, match="Cannot tell the format"):
         write_table(pd.DataFrame(), tmp_path / "a.doc")
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("a.xlsx", "old")]
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".xlsx", ".parquet"])
+def test_a_cells_list_loads_back_as_several_values(tmp_path, suffix):
+    write_table(pd.DataFrame({"part": ["A"], "material": [["=NBR", "Steel"]]}), tmp_path / f"parts{suffix}")
+    assert Read(tmp_path / f"parts{suffix}").links("MADE_OF") == {("a", "=NBR"), ("a", "Steel")}
