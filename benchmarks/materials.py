@@ -70,6 +70,9 @@ def osdr(data: Path) -> Iterator[Figure]:
     folds = design.parts.values_of(PRODUCT).set_index("row")["value"].map(fold_of).sort_index().to_numpy()
     splits = [(folds != fold, folds == fold) for fold in np.unique(folds)]
     yield from compared("osdr", design, splits, {"hit@1": (0.635, 0.70), "mrr": (0.785, 0.82)})
+    began = time.process_time()
+    training.train(design.parts, design.catalogue, None, Options())
+    yield Figure("osdr: default training (CPU seconds)", time.process_time() - began)
 
 
 def openrocket(data: Path) -> Iterator[Figure]:
@@ -83,24 +86,15 @@ def compared(
     name: str, design: Design, splits: list[evaluation.Split], targets: dict[str, tuple[float, float]]
 ) -> Iterator[Figure]:
     """Where a set has `targets`, the peers and the by-kind baseline are bars too."""
-    began = time.process_time()
-    training.train(design.parts, design.catalogue, None, Options())
-    yield Figure(f"{name}: default training (CPU seconds)", time.process_time() - began)
     result = evaluation.backtest(design.parts, design.catalogue, "auto", Options(), splits)
-    peers = {peer: case_metrics(ranks).mean() for peer, ranks in peer_ranks(design, splits).items()}
-    for metric in evaluation.METRICS:
-        judged = metric in targets
-        for model in result.figures["model"].unique():
-            bars = (
-                {"auto": targets[metric], "akgp": [result.value(evaluation.BY_KIND, metric)]}
-                if judged
-                else {}
-            )
-            yield Figure(f"{name} {metric}: {model}", result.value(model, metric), *bars.get(model, ()))
-        for peer, figures in peers.items():
-            yield Figure(f"{name} {metric}: {peer}", figures[metric])
-            lead = result.value("auto", metric) - figures[metric]
-            yield Figure(f"{name} {metric}: auto less {peer}", lead, 0 if judged else None)
+    for model, metric, value in result.figures[["model", "metric", "value"]].to_numpy():
+        bars = {"auto": targets.get(metric, ()), "akgp": [result.value(evaluation.BY_KIND, metric)]}
+        yield Figure(f"{name} {metric}: {model}", value, *(bars.get(model, ()) if metric in targets else ()))
+    for peer, ranks in peer_ranks(design, splits).items():
+        for metric, value in case_metrics(ranks)[evaluation.METRICS].mean().items():
+            yield Figure(f"{name} {metric}: {peer}", value)
+            lead = result.value("auto", metric) - value
+            yield Figure(f"{name} {metric}: auto less {peer}", lead, 0 if metric in targets else None)
 
 
 def peer_ranks(design: Design, splits: list[evaluation.Split]) -> dict[str, np.ndarray]:
@@ -112,6 +106,7 @@ def peer_ranks(design: Design, splits: list[evaluation.Split]) -> dict[str, np.n
             min_child_samples=5,
             colsample_bytree=0.7,
             reg_lambda=1,
+            n_jobs=1,
             verbose=-1,
         ),
     }

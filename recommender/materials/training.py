@@ -27,6 +27,8 @@ EVIDENCE = ("forest", "boosting", "linear")
 RECIPES = {"auto": (*EVIDENCE, "akgp"), "evidence": EVIDENCE, "akgp": ("akgp",), "counts": ("counts",)}
 SIBLING_START = 0.3
 PROPERTY_BANDS = 4
+THREADS_FROM = 1_000
+"""With fewer parts the work is mostly in Python, which threads only slow."""
 MOST_PARTS = 30_000
 MOST_CELLS = 6_000_000
 """Parts times materials, which is what time and memory grow with."""
@@ -73,7 +75,7 @@ class Study:
         self._rankers: dict[str, Ranker] = {}
         self._held_out: dict[str, np.ndarray] = {}
         names = list(dict.fromkeys(name for recipe in recipes for name in RECIPES[recipe]))
-        with ThreadPoolExecutor(torch.get_num_threads()) as pool:
+        with ThreadPoolExecutor(torch.get_num_threads() if len(parts) >= THREADS_FROM else 1) as pool:
             for done, name in enumerate(names):
                 options.progress("Materials", done, len(names))
                 self._learn(name, pool.map if RANKERS[name].in_threads else map)
