@@ -38,8 +38,10 @@ def read_other_columns(rows: Rows) -> tuple[dict[str, pd.DataFrame], dict[str, p
     values: dict[str, pd.DataFrame] = {}
     taken: dict[tuple[str, str], str] = {}
     texts = {}
-    for column in _columns(rows):
-        table, rest = _read(rows, column)
+    columns = _columns(rows)
+    comma_rows = _comma_rows(rows, columns)
+    for column in columns:
+        table, rest = _read(rows, column, comma_rows)
         if rest.notna().any():
             texts[column.name] = rest
         if table is None:
@@ -122,7 +124,16 @@ def _parse_header(header: str) -> tuple[str, str, str | None, str | None]:
     return property_name(name), property_name(base), _ENDS.get(last) if base else None, unit.strip() or None
 
 
-def _read(rows: Rows, column: _Column) -> tuple[pd.DataFrame | None, pd.Series]:
+def _comma_rows(rows: Rows, columns: list[_Column]) -> pd.Series:
+    """A catalogue has many authors: beside `11,7 MPa`, `96,000 W/m/K` is 96, whatever its column does."""
+    found = pd.Series(False, index=rows.cells.index)
+    for column in columns:
+        if column.property in SI_UNITS and not rows.options.decimal:
+            found |= rows.text(column.name).str.match("-?[0-9]+,[0-9]{1,2}( |$)")
+    return found
+
+
+def _read(rows: Rows, column: _Column, comma_rows: pd.Series) -> tuple[pd.DataFrame | None, pd.Series]:
     """The column's values, if it is numeric, and the cells that stay text."""
     written = rows.text(column.name)
     text = tidy_numbers(rows.filled(written))
@@ -144,7 +155,7 @@ def _read(rows: Rows, column: _Column) -> tuple[pd.DataFrame | None, pd.Series]:
     if si.count() < enough or (si.nunique() > 1 and not declared):
         return None, written
 
-    ends = _ends(rows, column, parts)
+    ends = _ends(rows, column, parts, comma_rows)
     if not declared and (ends["low"] > ends["high"]).any():  # 17-4 and 2024-01 are no ranges
         return None, written
     si = si.where(ends.notna().any(axis=1))
@@ -159,10 +170,14 @@ def _read(rows: Rows, column: _Column) -> tuple[pd.DataFrame | None, pd.Series]:
     )
 
 
-def _ends(rows: Rows, column: _Column, parts: pd.DataFrame) -> pd.DataFrame:
+def _ends(rows: Rows, column: _Column, parts: pd.DataFrame, comma_rows: pd.Series) -> pd.DataFrame:
     names = ["first", "second", "margin"]
     stacked = pd.concat([parts[name] for name in names], ignore_index=True)
-    typed = pd.concat([rows.typed(column.name)] * len(names), ignore_index=True)
+    typed, comma = (
+        pd.concat([mask] * len(names), ignore_index=True) for mask in (rows.typed(column.name), comma_rows)
+    )
+    comma &= stacked.str.fullmatch("-?[0-9]+,[0-9]+")
+    stacked, typed = stacked.mask(comma, stacked.str.replace(",", ".")), typed | comma
     numbers = rows.read_numbers(column.name, stacked, typed).to_numpy().reshape(len(names), -1)
     first, second, margin = (pd.Series(values, index=parts.index) for values in numbers)
     limit = parts["before"].fillna(parts["after"]).str.lower()

@@ -109,6 +109,11 @@ def test_a_value_in_another_dimension_rejects_its_row(read):
     ]
 
 
+def test_a_row_with_decimal_commas_keeps_them_among_rows_with_points(read):
+    materials = read("material;Sy;thermal conductivity\nA;1.5 MPa;0.16 W/m/K\nB;11,7 MPa;96,000 W/m/K")
+    assert materials.values("b")["thermal_conductivity"] == (96, 96, "W/(m*K)")
+
+
 def test_two_columns_of_one_property_are_asked_about(values):
     with pytest.raises(IngestError, match=r'both Sy and Yield give yield_strength.*--drop "Yield"'):
         values("Sy\tYield", "1 MPa\t2 MPa")
@@ -126,3 +131,8 @@ def test_requirements_are_checked_and_kept_in_si(read):
     parts = read("part,requires\nA,Sy >= 250 MPa; family != steel\nB,\nC,Sy >= 250")
     assert [need["value"] for need in json.loads(parts["wg_requirements"][0])] == [250e6, "steel"]
     assert parts.report.reasons == ["line 4: In 'Sy >= 250': yield_strength needs a unit, such as MPa."]
+
+
+def test_a_decimal_comma_in_one_row_still_settles_its_column(read):
+    materials = read("material;density (g/cm3)\nA;2,7\nB;7,850")
+    assert materials.values("b")["density"] == (7850, 7850, "kg/m^3")
