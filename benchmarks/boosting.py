@@ -1,4 +1,4 @@
-"""The peer of the evidence ranker: LightGBM's lambdarank, on the same features and sampled candidates."""
+"""The peer of the evidence ranker: LightGBM, with the same features, sampled candidates, prior and loss."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -6,21 +6,30 @@ from typing import Self
 import lightgbm
 import numpy as np
 import torch
+from scipy.special import softmax
 
 from recommender.failures.evidence import examples
 from recommender.failures.features import features
 from recommender.failures.log import Cases, Log
-from recommender.failures.network import Inputs, in_blocks
+from recommender.failures.network import RECENCY, Inputs, in_blocks
 from recommender.failures.part import HeldOut
 from recommender.failures.scopes import Scope, choose_scopes
 from recommender.training import Options
 
-SETTINGS = {"objective": "lambdarank", "learning_rate": 0.1, "eval_at": [10], "verbose": -1}
+SETTINGS = {
+    "learning_rate": 0.1,
+    "num_leaves": 15,
+    "lambda_l2": 30,
+    "feature_fraction": 0.5,
+    "max_bin": 63,
+    "metric": "None",
+    "verbose": -1,
+}
 
 
 @dataclass(frozen=True)
 class BoostedRanker:
-    """It starts from the network's prior and sampling correction, without which it does far worse."""
+    """Its own lambdarank loss cannot correct for sampled candidates, and does worse than this softmax."""
 
     scopes: list[Scope]
     booster: lightgbm.Booster
@@ -30,9 +39,12 @@ class BoostedRanker:
         scopes, rng = choose_scopes(log), np.random.default_rng(options.seed)
         training = _dataset(examples(log, scopes, log.events, rng))
         validation = _dataset(examples(held_out.log, scopes, held_out.cases, rng))
-        settings = SETTINGS | {"seed": options.seed, "num_threads": torch.get_num_threads()}
-        stopping = lightgbm.early_stopping(20, verbose=False)
-        return cls(scopes, lightgbm.train(settings, training, 500, [validation], callbacks=[stopping]))
+        settings = {"objective": _gradient, "seed": options.seed, "num_threads": torch.get_num_threads()}
+        stopping = [lightgbm.early_stopping(20, verbose=False)]
+        return cls(
+            scopes,
+            lightgbm.train(SETTINGS | settings, training, 500, [validation], feval=_loss, callbacks=stopping),
+        )
 
     def logits(self, log: Log, cases: Cases) -> np.ndarray:
         def block(rows: slice) -> np.ndarray:
@@ -54,3 +66,18 @@ def _dataset(inputs: Inputs) -> lightgbm.Dataset:
     return lightgbm.Dataset(
         _flat(inputs), labels, group=[candidates] * cases, init_score=inputs.prior.ravel()
     )
+
+
+def _chances(scores: np.ndarray, data: lightgbm.Dataset) -> np.ndarray:
+    return softmax(scores.reshape(len(data.get_group()), -1), axis=1)
+
+
+def _gradient(scores: np.ndarray, data: lightgbm.Dataset) -> tuple[np.ndarray, np.ndarray]:
+    chances = _chances(scores, data)
+    weights = np.exp(RECENCY * np.linspace(-0.5, 0.5, len(chances)))[:, None]
+    errors = chances - data.get_label().reshape(chances.shape)
+    return (weights * errors).ravel(), (weights * chances * (1 - chances)).ravel()
+
+
+def _loss(scores: np.ndarray, data: lightgbm.Dataset) -> tuple[str, float, bool]:
+    return "loss", -np.log(_chances(scores, data)[:, 0]).mean(), False
