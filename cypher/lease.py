@@ -1,27 +1,30 @@
 """One writer at a time on a Neo4j graph, from any host. A crashed writer's lease runs out by itself."""
 
+import logging
 import threading
 import time
 import uuid
 from contextlib import suppress
-from typing import Self
+from typing import Any, Self
 
 import neo4j
 from neo4j.exceptions import DriverError, Neo4jError
 
 from cypher.errors import StoreError
+from cypher.query import Query
 
 LEASE_SECONDS = 60.0
+POLL_SECONDS = 0.25
 
 # The first SET takes the node's lock, so that the test after it sees the other writer's commit.
 # The clock is the server's: hosts need not agree on the time.
-_TAKE = """
-MERGE (l:WrenchgraphLease {wg_key: 'writer'}) SET l.asked = timestamp()
-WITH l WHERE l.holder = $holder OR ($fresh AND (l.holder IS NULL OR l.expires < timestamp()))
-SET l.holder = $holder, l.expires = timestamp() + $milliseconds
-RETURN l.holder
-"""
-_RELEASE = "MATCH (l:WrenchgraphLease {wg_key: 'writer', holder: $holder}) DELETE l"
+_LOCK = "(l:WrenchgraphLease {wg_key: 'writer'}) SET l.asked = timestamp() WITH l"
+_EXTEND = "SET l.holder = $holder, l.expires = timestamp() + $milliseconds RETURN l.holder"
+_TAKE = f"MERGE {_LOCK} WHERE l.holder IS NULL OR l.holder = $holder OR l.expires < timestamp() {_EXTEND}"
+_RENEW = f"MATCH {_LOCK} WHERE l.holder = $holder {_EXTEND}"
+_RELEASE = f"MATCH {_LOCK} WHERE l.holder = $holder SET l.holder = null"
+
+log = logging.getLogger(__name__)
 
 
 class Lease:
@@ -30,45 +33,48 @@ class Lease:
         f"CREATE CONSTRAINT {CONSTRAINT_NAME} IF NOT EXISTS "
         "FOR (n:WrenchgraphLease) REQUIRE n.wg_key IS UNIQUE"
     )
+    HOLDER = Query(
+        "MATCH (l:WrenchgraphLease {wg_key: 'writer'}) "
+        "WHERE l.holder IS NOT NULL AND l.expires >= timestamp() RETURN l.holder AS holder"
+    )
 
     def __init__(self, driver: neo4j.Driver, database: str | None, wait: float) -> None:
         self._driver = driver
         self._database = database
         self._wait = wait
-        self._holder = uuid.uuid4().hex
-        self._held_until = 0.0
+        self._terms: dict[str, Any] = {"holder": uuid.uuid4().hex, "milliseconds": int(LEASE_SECONDS * 1000)}
         self._done = threading.Event()
         self._renewer = threading.Thread(target=self._keep_renewing, daemon=True)
 
     def __enter__(self) -> Self:
-        deadline = time.monotonic() + self._wait
-        while not self._take(fresh=True):
+        deadline, told = time.monotonic() + self._wait, False
+        while not self._driver.execute_query(_TAKE, self._terms, database_=self._database).records:
             if time.monotonic() >= deadline:
                 raise StoreError("Another job is still writing this Neo4j graph.")
-            time.sleep(0.25)
+            if not told:
+                log.warning(
+                    "Waiting for another writer. A crashed one gives way within %.0f s.", LEASE_SECONDS
+                )
+                told = True
+            time.sleep(POLL_SECONDS)
         self._renewer.start()
         return self
 
     def __exit__(self, *_: object) -> None:
         self._done.set()
         self._renewer.join()
-        # One try: where the server is away, the lease runs out by itself.
-        with suppress(DriverError, Neo4jError), self._driver.session(database=self._database) as session:
-            session.run(_RELEASE, holder=self._holder).consume()
+        self._try_once(_RELEASE)
 
-    def check(self) -> None:
-        """Refuse to go on where the lease ran out and another writer has had the graph since."""
-        if time.monotonic() > self._held_until and not self._take(fresh=False):
+    def confirm(self, transaction: neo4j.ManagedTransaction) -> None:
+        """Ends each transaction, so that nothing commits once another writer has had the graph."""
+        if not transaction.run(_RENEW, self._terms).single():
             raise StoreError("This job stalled and another took over the graph. Run it again.")
-
-    def _take(self, fresh: bool) -> bool:
-        asked = time.monotonic()
-        parameters = {"holder": self._holder, "fresh": fresh, "milliseconds": int(LEASE_SECONDS * 1000)}
-        taken = bool(self._driver.execute_query(_TAKE, parameters, database_=self._database).records)
-        self._held_until = asked + LEASE_SECONDS if taken else 0.0
-        return taken
 
     def _keep_renewing(self) -> None:
         while not self._done.wait(LEASE_SECONDS / 4):
-            with suppress(DriverError, Neo4jError):  # `check` decides what a lapse means
-                self._take(fresh=False)
+            self._try_once(_RENEW)
+
+    def _try_once(self, statement: str) -> None:
+        """Where the server is away, the lease runs out by itself."""
+        with suppress(DriverError, Neo4jError), self._driver.session(database=self._database) as session:
+            session.run(statement, self._terms).consume()

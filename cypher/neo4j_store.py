@@ -3,48 +3,75 @@
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager
-from typing import Any
+from typing import Any, TypeVar
 
 import neo4j
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from neo4j.exceptions import AuthError, ConstraintError, DriverError, Neo4jError
+from neo4j.exceptions import (
+    AuthError,
+    ConstraintError,
+    DatabaseUnavailable,
+    DriverError,
+    Neo4jError,
+    NotALeader,
+)
 
 from cypher import schema
-from cypher.errors import StoreError
+from cypher.errors import StoreAwayError, StoreError
 from cypher.lease import Lease
 from cypher.query import Query
 from cypher.schema import Link, Node
-from cypher.store import MARK_LOAD, Reader, Store, Writer
+from cypher.store import MARK_LOAD, WRITER_WAIT_SECONDS, Reader, Store, Writer
 
 BATCH = 5_000
 CREATING_SESSIONS = 2
+CONNECT_SECONDS = 5.0
+READ_RETRY_SECONDS = 2.0  # someone is waiting for the answer
+WRITE_RETRY_SECONDS = 30.0  # long enough for a cluster to choose a new leader
 
+T = TypeVar("T")
 _Links = Mapping[Link, pa.Table]
 
 
 class Neo4jStore(Store):
     def __init__(self, uri: str, username: str, password: str, database: str | None = None) -> None:
-        scheme, separator, address = uri.rpartition("://")
-        self.location = scheme + separator + address.rpartition("@")[2]  # never a password typed into it
+        self.location = uri.partition("?")[0]  # never a password typed into it
         self._database = database
         self._verified = False
-        if "@" in address:
+        if "@" in uri:
             raise StoreError("Give the user and password in NEO4J_USERNAME and NEO4J_PASSWORD, not the URI.")
         try:
             self._driver = neo4j.GraphDatabase.driver(
-                uri, auth=(username, password), notifications_min_severity="OFF", telemetry_disabled=True
+                uri,
+                auth=(username, password),
+                connection_timeout=CONNECT_SECONDS,
+                max_transaction_retry_time=WRITE_RETRY_SECONDS,
+                notifications_min_severity="OFF",
+                telemetry_disabled=True,
             )
         except (DriverError, ValueError) as error:
-            raise StoreError(f"{self.location} is no Neo4j address: {error}") from error
+            reason = str(error).replace(uri, self.location)
+            raise StoreError(f"{self.location} is no Neo4j address: {reason}") from None
 
     def close(self) -> None:
         self._driver.close()
 
     @contextmanager
+    def snapshot(self) -> Iterator[Reader]:
+        """Neo4j has none across transactions, so this keeps the writers out."""
+        with self._writer(WRITER_WAIT_SECONDS) as graph:
+            graph.revision()
+            yield graph
+
+    def is_mid_write(self) -> bool:
+        with self._reader() as graph:
+            return len(graph.execute(Lease.HOLDER, {})) > 0
+
+    @contextmanager
     def _reader(self) -> Iterator[Reader]:
-        with self._session() as session:
+        with self._session(READ_RETRY_SECONDS) as session:
             yield _Graph(session, self._session)
 
     @contextmanager
@@ -55,7 +82,7 @@ class Neo4jStore(Store):
                 yield _Graph(session, self._session, lease)
 
     @contextmanager
-    def _session(self) -> Iterator[neo4j.Session]:
+    def _session(self, retry_seconds: float | None = None) -> Iterator[neo4j.Session]:
         """All sessions share bookmarks, so on a cluster each sees what the others wrote."""
         bookmarks = self._driver.execute_query_bookmark_manager
         try:
@@ -63,19 +90,22 @@ class Neo4jStore(Store):
                 self._driver.verify_connectivity()
                 self._verified = True
             with self._driver.session(
-                database=self._database, bookmark_manager=bookmarks, fetch_size=-1
+                database=self._database,
+                bookmark_manager=bookmarks,
+                fetch_size=-1,
+                max_transaction_retry_time=retry_seconds or WRITE_RETRY_SECONDS,
             ) as session:
                 yield session
         except AuthError as error:
             raise StoreError(
                 f"Neo4j at {self.location} refused the login. Check NEO4J_USERNAME and NEO4J_PASSWORD."
             ) from error
-        except Neo4jError as error:
-            raise StoreError(f"Neo4j at {self.location} said: {error.message}") from error
-        except DriverError as error:
+        except (DriverError, DatabaseUnavailable, NotALeader) as error:
             self._verified = False
             reason = str(error).splitlines()[0]
-            raise StoreError(f"Cannot reach Neo4j at {self.location}: {reason}") from error
+            raise StoreAwayError(f"Cannot reach Neo4j at {self.location}: {reason}") from error
+        except Neo4jError as error:
+            raise StoreError(f"Neo4j at {self.location} said: {error.message}") from error
 
 
 class _Graph(Writer):
@@ -96,9 +126,9 @@ class _Graph(Writer):
             result = transaction.run(query.text, dict(parameters))
             return result.keys(), list(result)
 
-        if self._lease:
-            self._lease.check()
-        names, records = (self._session.execute_write if self._lease else self._session.execute_read)(fetch)
+        names, records = (
+            self._write(self._session, fetch) if self._lease else self._session.execute_read(fetch)
+        )
         columns = zip(*records, strict=True) if records else [()] * len(names)
         return pa.table(
             {
@@ -127,8 +157,7 @@ class _Graph(Writer):
                     _check_linked(transaction.run(_create_links(link), _to_lists(table)), {link: table})
 
         for batch in batches:
-            self._check_lease()
-            self._session.execute_write(write, *batch)
+            self._write(self._session, write, *batch)
 
     def _created(self, node: Node, rows: pa.Table, links: _Links, mark: str) -> bool:
         """CREATE is much quicker than MERGE. Where a record exists, the key's constraint undoes the batch."""
@@ -137,17 +166,21 @@ class _Graph(Writer):
         parameters = _to_lists(rows) | {"mark": mark}
         for number, table in enumerate(links.values()):
             parameters |= {f"{number}_{name}": column for name, column in _by_other(table, rows).items()}
-        self._check_lease()
         with self._another_session() as session:
             try:
-                session.execute_write(lambda tx: _check_linked(tx.run(statement, parameters), links))
+                self._write(session, lambda tx: _check_linked(tx.run(statement, parameters), links))
             except ConstraintError:
                 return False
         return True
 
-    def _check_lease(self) -> None:
-        assert self._lease, "only a writer merges"
-        self._lease.check()
+    def _write(self, session: neo4j.Session, work: Callable[..., T], *arguments: object) -> T:
+        def fenced(transaction: neo4j.ManagedTransaction) -> T:
+            assert self._lease, "only a writer writes"
+            result = work(transaction, *arguments)
+            self._lease.confirm(transaction)
+            return result
+
+        return session.execute_write(fenced)
 
 
 def _batches(rows: pa.Table, links: _Links) -> list[tuple[pa.Table, _Links]]:

@@ -39,7 +39,7 @@ def ages(facts: Facts) -> Facts:
     newest = facts["newest_order"]
     return {
         "record_days": newest and (datetime.now() - newest).days,
-        "load_days": loaded and (datetime.now() - loaded) / timedelta(days=1),
+        "load_days": loaded and (runs.now() - loaded) / timedelta(days=1),
         "results_hours": (runs.now() - min(results)) / timedelta(hours=1) if results else None,
     }
 
