@@ -1,7 +1,7 @@
 """AKCISR on its paper's data sets. docs/papers.md has the protocol and the figures."""
 
 from argparse import Namespace
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -18,14 +18,15 @@ from recommender.training import Options
 # Chosen on MovieLens-1M's validation part.
 CONFIG = AKCISRConfig(
     dimensions=64,
-    epochs=16,
+    epochs=12,
     epoch_size=100_000,
+    recency=0.7,
     batch_size=512,
     run=4,
     embedding_rate=0.01,
-    l2=1e-6,
-    dropout=0,
-    user_dropout=0.5,
+    l2=3e-6,
+    dropout=0.15,
+    user_dropout=0.9,
     memory=20,
     repeats=127,
     horizon=20,
@@ -62,21 +63,22 @@ def rank_all(model: AKCISR, stage: Stage) -> np.ndarray:
     return top_unseen(lambda users: model.scores(queries.take(users)), stage.seen, max(CUTOFFS))
 
 
-def ranking_of(config: AKCISRConfig, stage: Stage, options: Namespace, seed: int = 0) -> np.ndarray:
-    return rank_all(AKCISR.fit(stage.dataset, config, Options(seed, options.device)), stage)
+def ranking_of(config: AKCISRConfig, stage: Stage, options: Namespace) -> np.ndarray:
+    return rank_all(AKCISR.fit(stage.dataset, config, Options(device=options.device)), stage)
 
 
-def learning_curve(config: AKCISRConfig, stage: Stage, options: Namespace) -> pd.DataFrame:
+def learning_curve(config: AKCISRConfig, stage: Stage, options: Namespace, seed: int = 0) -> pd.DataFrame:
     """The quality after each epoch, with the CPU seconds of training so far. It never stops early."""
     curve = []
 
     def record(model: AKCISR) -> float:
         with stopwatch.paused() as seconds:
-            curve.append({"seconds": seconds} | stage.quality(rank_all(model, stage)))
+            top = rank_all(model, stage)
+            curve.append({"seconds": seconds} | stage.quality(top) | by_activity(top, stage))
         return len(curve)
 
     stopwatch = Stopwatch()
-    AKCISR.fit(stage.dataset, config, Options(device=options.device), record)
+    AKCISR.fit(stage.dataset, config, Options(seed, options.device), record)
     return pd.DataFrame(curve)
 
 
@@ -110,14 +112,16 @@ def by_activity(top: np.ndarray, stage: Stage) -> dict[str, float]:
     return {f"NDCG@10, users with up to {limit}": mean for limit, mean in ndcg.mean().items()}
 
 
-def headline(options: Namespace) -> Iterator[Row]:
+def headline(options: Namespace) -> Generator[Row, None, list[pd.DataFrame]]:
+    """The figures are those of the last epoch. The curves are returned only to be timed."""
     _, stage = read_stages(options.folder)
     for name, top in baselines(stage).items():
         yield name, stage.quality(top) | by_activity(top, stage)
-    tops = (ranking_of(CONFIG, stage, options, seed) for seed in range(options.seeds))
-    runs = pd.DataFrame(stage.quality(top) | by_activity(top, stage) for top in tops)
+    curves = [learning_curve(CONFIG, stage, options, seed) for seed in range(options.seeds)]
+    runs = pd.DataFrame(curve.iloc[-1] for curve in curves)
     yield "AKCISR", runs.mean().to_dict()
     yield "AKCISR, deviation over seeds", runs[["Recall@10", "NDCG@10"]].std().to_dict()
+    return curves
 
 
 def validation(options: Namespace) -> Iterator[Row]:
@@ -147,24 +151,25 @@ def sweeps(options: Namespace) -> Iterator[Row]:
 
 
 def peers(options: Namespace) -> Iterator[Row]:
-    """SASRec is given its best epoch on the test part, and AKCISR its last."""
-    best = max(
-        run_peer("rectools", "sasrec", options, int(options.budget)), key=lambda epoch: epoch["NDCG@10"]
-    )
+    """The headline beside SASRec, which is given its best epoch on the test part."""
+    epochs = run_peer("rectools", "sasrec", options, int(options.budget))
+    best = max(epochs, key=lambda epoch: epoch["NDCG@10"])
     yield "SASRec", best
-    curve = learning_curve(CONFIG, read_stages(options.folder)[1], options)
-    yield "AKCISR, seed 0", curve.iloc[-1].to_dict()
-    seconds = min(curve["seconds"][curve["NDCG@10"] >= best["NDCG@10"]], default=np.inf)
+    curves = yield from headline(options)
+    seconds = np.mean(
+        [min(run["seconds"][run["NDCG@10"] >= best["NDCG@10"]], default=np.inf) for run in curves]
+    )
     yield "AKCISR at SASRec's NDCG@10", {"seconds": seconds}
-    ratios = {f"times the {name}": curve[name].iloc[-1] / best[name] for name in ("Recall@10", "NDCG@10")}
+    ours = sum(run.iloc[-1] for run in curves) / len(curves)
+    ratios = {f"times the {name}": ours[name] / best[name] for name in ("Recall@10", "NDCG@10")}
     yield "AKCISR against SASRec", ratios | {"times as soon": best["seconds"] / seconds}
 
 
 def speed(options: Namespace) -> Iterator[Row]:
-    """The two run one after the other. A target is one position with its own softmax, whatever the horizon."""
+    """One after the other. A target is one position with its own softmax, whatever the horizon."""
     _, stage = read_stages(options.folder)
-    peer = run_peer("rectools", "sasrec", options, 60)[-1]
-    theirs = peer["targets"] / peer["seconds"]
+    warming_up, *_, last = run_peer("rectools", "sasrec", options, 1)
+    theirs = (last["targets"] - warming_up["targets"]) / (last["seconds"] - warming_up["seconds"])
     yield "SASRec", {"targets a second": theirs}
     rate = arithmetic_rate(lambda: AKCISR.fit(stage.dataset, SHORT, Options(device="cpu")))
     ours = SHORT.epochs * min(SHORT.epoch_size, len(stage.seen.values)) / rate["seconds"]
@@ -186,7 +191,7 @@ STUDIES = {
     "validation": Study(validation),
     "variants": Study(variants),
     "sweeps": Study(sweeps, sweep_panels),
-    "peers": Study(peers),
+    "peers": Study(peers, activity_panel),
     "speed": Study(speed),
 }
 main = Paper("akcisr", "ml-1m", STUDIES, BARS).main

@@ -1,4 +1,7 @@
-"""RecTools' SASRec on the first 80% of each sequence: `FOLDER SECONDS`. Prints a line for each epoch."""
+"""RecTools' SASRec on the first 80% of each sequence: `FOLDER SECONDS`.
+
+Prints a line for each epoch, of which there are at least two.
+"""
 
 import json
 import sys
@@ -43,10 +46,11 @@ def main(folder: Path, budget: float) -> None:
         lr=0.003,
         get_trainer_func=quiet_trainer,
     )
-    stopwatch, targets = Stopwatch(), 0
-    while stopwatch.seconds < budget:
+    stopwatch, epochs = Stopwatch(), 0
+    while epochs < 2 or stopwatch.seconds < budget:
         model.fit_partial(dataset, min_epochs=1, max_epochs=1)
-        targets += int(np.clip(seen.lengths - 1, 0, LENGTH).sum())
+        epochs += 1
+        targets = epochs * int(np.clip(seen.lengths - 1, 0, LENGTH).sum())
         with stopwatch.paused() as seconds:
             ranked = model.recommend(users, dataset, max(CUTOFFS), filter_viewed=True)
             top = ranked.pivot(index="user_id", columns="rank", values="item_id").loc[users].to_numpy()

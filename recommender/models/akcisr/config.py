@@ -39,3 +39,5 @@ class AKCISRConfig(Config):
     """How many targets in a row of one user stay together in a batch, and so share their work."""
     epoch_size: int = 50_000
     """The most targets in an epoch. Larger data is sampled anew for each."""
+    recency: float = 0.0
+    """How far that sample favours late targets: a chance falls as this power of the items still to come."""

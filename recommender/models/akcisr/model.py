@@ -12,7 +12,7 @@ from recommender.models.akcisr.loss import loss
 from recommender.models.akcisr.network import AKCISRNetwork
 from recommender.models.akcisr.tables import sample_neighbours, similar_items
 from recommender.models.base import Model
-from recommender.models.data import Dataset, Queries, ranges
+from recommender.models.data import Dataset, Queries, Ragged, ranges
 from recommender.models.graph import both_ways
 from recommender.training import Options, train
 
@@ -44,7 +44,10 @@ class AKCISR(Model):
         questions = training_queries(dataset)
 
         def run_epoch() -> float:
-            steps = [self._step(questions, targets) for targets in deal_batches(len(questions), config, rng)]
+            steps = [
+                self._step(questions, targets)
+                for targets in deal_batches(questions.sequences.items, config, rng)
+            ]
             return optimiser.descend(loss(optimiser.live, *step) for step in steps)
 
         return train(
@@ -82,10 +85,14 @@ def training_queries(dataset: Dataset) -> Queries:
     return Queries(sequences, owner, first_of_step - sequences.items.offsets[owner])
 
 
-def deal_batches(n_targets: int, config: AKCISRConfig, rng: np.random.Generator) -> Iterator[np.ndarray]:
+def deal_batches(histories: Ragged, config: AKCISRConfig, rng: np.random.Generator) -> Iterator[np.ndarray]:
     """One epoch's batches, each made of random runs of neighbouring targets, in ascending order."""
-    starts = rng.permutation(np.arange(-rng.integers(config.run), n_targets, config.run))
-    starts = starts[: max(1, config.epoch_size // config.run)]
+    n_targets = len(histories.values)
+    starts = np.arange(-rng.integers(config.run), n_targets, config.run)
+    to_come = histories.offsets[np.searchsorted(histories.offsets, starts.clip(0), "right")] - starts
+    chances = (to_come + config.horizon) ** -float(config.recency)
+    size = min(len(starts), max(1, config.epoch_size // config.run))
+    starts = rng.permutation(rng.choice(starts, size, replace=False, p=chances / chances.sum()))
     for chosen in np.array_split(starts, -(-len(starts) // max(1, config.batch_size // config.run))):
         targets = ranges(np.sort(chosen), np.full(len(chosen), config.run))
         yield targets[(targets >= 0) & (targets < n_targets)]

@@ -10,7 +10,7 @@ from recommender.models.akcisr import AKCISR, AKCISRConfig
 from recommender.models.akcisr.loss import loss
 from recommender.models.akcisr.model import deal_batches, training_queries
 from recommender.models.akcisr.tables import sample_neighbours, similar_items
-from recommender.models.data import Dataset
+from recommender.models.data import Dataset, Ragged
 from recommender.models.graph import both_ways
 from tests.recommender.models.equations import CPU, assert_same_values_and_gradients, scrambled, tangled
 
@@ -122,8 +122,21 @@ def test_a_target_knows_only_earlier_steps():
 
 
 def test_an_epoch_holds_each_target_once():
-    batches = list(deal_batches(1001, AKCISRConfig(), np.random.default_rng(0)))
+    batches = list(
+        deal_batches(
+            Ragged.from_lists([range(700), [], range(301)]), AKCISRConfig(), np.random.default_rng(0)
+        )
+    )
     assert sorted(np.concatenate(batches)) == list(range(1001))
+
+
+def test_a_sampled_epoch_favours_the_latest_targets():
+    config = AKCISRConfig(epoch_size=400, run=2, recency=1)
+    targets = np.concatenate(
+        list(deal_batches(Ragged.from_lists([range(5000)]), config, np.random.default_rng(0)))
+    )
+    assert 398 <= len(set(targets)) <= 400
+    assert np.median(targets) > 4000
 
 
 def test_similar_items_follow_equation_22():

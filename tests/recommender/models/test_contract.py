@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+import torch
 
 from recommender import storage
 from recommender.errors import RecommenderError
@@ -105,6 +106,14 @@ def test_scores_alike_after_saving_and_loading(model, tmp_path):
     queries = planted().sequences().whole()
     np.testing.assert_array_equal(loaded.scores(queries), model.scores(queries))
     assert (loaded.config, loaded.epochs) == (model.config, 12)
+
+
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA GPU")
+def test_a_model_trained_on_a_gpu_scores_alike_on_a_cpu(kind):
+    trained, queries = fit(kind, planted(), Options(device="cuda"), epochs=12), planted().sequences().whole()
+    scores = kind.from_state(trained.state(), "cpu").scores(queries)
+    np.testing.assert_allclose(scores, trained.scores(queries), atol=1e-3)
+    assert (kinds_of_best(scores) == np.arange(USERS)[:, None] % KINDS).all()
 
 
 def test_the_seed_decides_the_result(kind):
