@@ -144,7 +144,7 @@ class _Graph(Writer):
         batches = _batches(rows, links)
         if mark and overwrite and len(batches) > 1:  # a large load, whose records are likely to be new
             with ThreadPoolExecutor(CREATING_SESSIONS) as pool:
-                created = list(pool.map(lambda batch: self._created(node, *batch, mark), batches))
+                created = list(pool.map(lambda batch: self._created(node, mark, *batch), batches))
             batches = [batch for batch, done in zip(batches, created, strict=True) if not done]
         merge = _merge_nodes(node, rows.column_names, marked=mark is not None, overwrite=overwrite)
 
@@ -159,7 +159,7 @@ class _Graph(Writer):
         for batch in batches:
             self._write(self._session, write, *batch)
 
-    def _created(self, node: Node, rows: pa.Table, links: _Links, mark: str) -> bool:
+    def _created(self, node: Node, mark: str, rows: pa.Table, links: _Links) -> bool:
         """CREATE is much quicker than MERGE. Where a record exists, the key's constraint undoes the batch."""
         links = {link: table for link, table in links.items() if len(table)}
         statement = _create_records(node, rows.column_names, list(links))
