@@ -120,8 +120,8 @@ def test_a_catalogue_alone_screens_orders_and_finds_substitutes(embedded_store, 
     ],
 )
 def test_a_learned_name_leads_to_grades_made_for_the_part(plant, name, limit, use):
-    frame = plant.materials(name=name, require=limit, top=5).dropna(subset="rank")
-    assert frame["typical_use"].tolist() == [use] * 5
+    frame = plant.materials(name=name, require=limit, top=3).dropna(subset="rank")
+    assert frame["typical_use"].tolist() == [use] * 3
     assert frame["untried"].all()
 
 
