@@ -21,9 +21,8 @@ from wrenchgraph.errors import public_errors
 from wrenchgraph.settings import Neo4j, home_folder
 
 if TYPE_CHECKING:
-    from jobs.schedule import Schedule
-
     from jobs.runs import Run
+    from jobs.schedule import Schedule
     from kg_ingest.report import LoadReport
     from recommender.backtest import Backtest
     from recommender.training import Options

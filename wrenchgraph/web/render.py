@@ -66,11 +66,7 @@ def attempt(question: Callable[[], T]) -> tuple[T | None, str | None]:
 def _download(tables: Mapping[str, pd.DataFrame], name: str) -> Response:
     if name not in tables:
         raise HTTPException(404, "This page has no such table")
-    lists = {
-        column: cells.map(lambda cell: "; ".join(map(str, cell)) if isinstance(cell, list) else cell)
-        for column, cells in tables[name].select_dtypes(object, exclude="str").items()
-    }
-    text = csv_text(tables[name].assign(**lists))
+    text = csv_text(tables[name])
     return Response(
         text.encode("utf-8" if text.isascii() else "utf-8-sig"),  # the mark by which Excel knows UTF-8
         media_type="text/csv",

@@ -51,7 +51,7 @@ def test_an_engineer_finds_the_failure_behind_a_symptom(page, plant):
     expect(row.get_by_role("table")).to_be_hidden()
     names.first.click()
     expect(row.get_by_role("table")).to_contain_text("WO-")
-    expect(row.get_by_text("replace hose (")).to_be_visible()
+    expect(row.locator(".opened").get_by_text("replace hose (")).to_be_visible()
 
     with page.expect_download() as download:
         page.get_by_label("Download Likeliest next failures as CSV").click()
