@@ -11,8 +11,9 @@ from torch import Tensor, nn
 
 from recommender.models.data import Dataset, Queries, Sizes, check_range
 from recommender.models.translation import Translation, pretrain
+from recommender.progress import Progress
 from recommender.storage import State
-from recommender.training import Optimiser, Options, choose_device, load_weights, seeded, weights_of
+from recommender.training import Optimiser, Options, choose_device, load_weights, seeded, train, weights_of
 
 SCORING_BLOCK = 1024
 INITIAL_SPREAD = 0.05
@@ -79,19 +80,22 @@ class Model(ABC):
         device = choose_device(options.device)
         with seeded(options.seed) as rng:
             model = cls(dataset.sizes, config or cls.config_type(), device)
-            model.epochs = model._train(dataset, rng, options, validate and (lambda: validate(model)))
+            model.epochs = train(
+                model.network,
+                model._prepare(dataset, rng, options.progress),
+                validate and (lambda: validate(model)),
+                stage=cls.__name__,
+                epochs=model.config.epochs,
+                patience=model.config.patience,
+                progress=options.progress,
+            )
         return model
 
     @abstractmethod
-    def _train(
-        self,
-        dataset: Dataset,
-        rng: np.random.Generator,
-        options: Options,
-        validate: Callable[[], float] | None,
-    ) -> int: ...
+    def _prepare(self, dataset: Dataset, rng: np.random.Generator, progress: Progress) -> Callable[[], float]:
+        """Do all that comes before the first epoch, and return what runs one and gives its loss."""
 
-    def _pretrain(self, triples: np.ndarray, options: Options) -> None:
+    def _pretrain(self, triples: np.ndarray, progress: Progress) -> None:
         config, network = self.config, self.network
         if len(triples) and config.pretraining_epochs:
             pretrain(
@@ -100,7 +104,7 @@ class Model(ABC):
                 network.relations,
                 triples,
                 config.pretraining_epochs,
-                options.progress,
+                progress,
             )
 
     def _optimiser(self) -> Optimiser:

@@ -14,7 +14,7 @@ from recommender.models.akcisr.tables import sample_neighbours, similar_items
 from recommender.models.base import Model
 from recommender.models.data import Dataset, Queries, Ragged, ranges
 from recommender.models.graph import both_ways
-from recommender.training import Options, train
+from recommender.progress import Progress
 
 
 class AKCISR(Model):
@@ -23,16 +23,10 @@ class AKCISR(Model):
     config: AKCISRConfig
     network: AKCISRNetwork
 
-    def _train(
-        self,
-        dataset: Dataset,
-        rng: np.random.Generator,
-        options: Options,
-        validate: Callable[[], float] | None,
-    ) -> int:
+    def _prepare(self, dataset: Dataset, rng: np.random.Generator, progress: Progress) -> Callable[[], float]:
         config, network = self.config, self.network
         triples = both_ways(dataset)
-        self._pretrain(triples, options)
+        self._pretrain(triples, progress)
         counts = np.bincount(dataset.items, minlength=dataset.n_items) + 0.5
         with torch.no_grad():
             network.neighbours.copy_(
@@ -50,15 +44,7 @@ class AKCISR(Model):
             ]
             return optimiser.descend(loss(optimiser.live, *step) for step in steps)
 
-        return train(
-            network,
-            run_epoch,
-            validate,
-            stage="AKCISR",
-            epochs=config.epochs,
-            patience=config.patience,
-            progress=options.progress,
-        )
+        return run_epoch
 
     def _step(self, questions: Queries, targets: np.ndarray) -> tuple[Batch, Tensor, Tensor]:
         """A batch, with the next items of each query and their shares of the target [queries, horizon]."""

@@ -13,7 +13,7 @@ from recommender.models.akgp.sampling import Targets, deal_folds, stratified_neg
 from recommender.models.base import Model
 from recommender.models.data import Dataset
 from recommender.models.graph import both_ways, context_subgraph
-from recommender.training import Options, train
+from recommender.progress import Progress
 
 SAMPLES_PER_STEP = 1_000_000
 """Larger data is cut into more folds, which bounds a step's memory."""
@@ -25,18 +25,12 @@ class AKGP(Model):
     config: AKGPConfig
     network: AKGPNetwork
 
-    def _train(
-        self,
-        dataset: Dataset,
-        rng: np.random.Generator,
-        options: Options,
-        validate: Callable[[], float] | None,
-    ) -> int:
+    def _prepare(self, dataset: Dataset, rng: np.random.Generator, progress: Progress) -> Callable[[], float]:
         config, device = self.config, self.device
         triples = both_ways(dataset)
         if config.context_subgraph:
             triples = context_subgraph(dataset, triples)
-        self._pretrain(triples, options)
+        self._pretrain(triples, progress)
         links = Links(dataset, triples, config.depth, device)
         optimiser = self._optimiser()
         n_folds = max(config.folds, len(dataset.users) * (1 + config.negatives) // SAMPLES_PER_STEP)
@@ -57,15 +51,7 @@ class AKGP(Model):
             self.network.eval().settle(links, torch.full((len(folds),), float(len(steps) > 1), device=device))
             return total
 
-        return train(
-            self.network,
-            run_epoch,
-            validate,
-            stage="AKGP",
-            epochs=config.epochs,
-            patience=config.patience,
-            progress=options.progress,
-        )
+        return run_epoch
 
 
 def loss(network: AKGPNetwork, links: Links, context: Tensor, targets: Targets) -> Tensor:
