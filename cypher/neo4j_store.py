@@ -102,8 +102,8 @@ class Neo4jStore(Store):
             ) from error
         except (DriverError, DatabaseUnavailable, NotALeader) as error:
             self._verified = False
-            reason = str(error).splitlines()[0]
-            raise StoreAwayError(f"Cannot reach Neo4j at {self.location}: {reason}") from error
+            reason = str(error).splitlines()[0].rstrip(":.")
+            raise StoreAwayError(f"Cannot reach Neo4j at {self.location}: {reason}.") from error
         except Neo4jError as error:
             raise StoreError(f"Neo4j at {self.location} said: {error.message}") from error
 
