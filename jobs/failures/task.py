@@ -27,7 +27,8 @@ RESULTS = schema.LIKELY_FAILURE
 
 
 def train(records: FailureRecords, model: str | None, live: State | None, options: Options) -> Trained:
-    return training.train(records, model, live and FailureRanker.from_state(live, options.device), options)
+    rival = FailureRanker.from_state(live, options.device) if live else None
+    return training.train(records, model, rival, options)
 
 
 def rank(records: FailureRecords, state: State, options: Options) -> pd.DataFrame:

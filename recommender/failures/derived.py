@@ -26,8 +26,9 @@ NAME_WORDS = 3
 _DEEDS = """
     adjust change changeout changed check checked fit fitted fix fixed inspect install investigate need needs
     new please remove repair repaired repairs replace replaced replacement require required swap left right
+    text work working
 """
-_FILLER = (ENGLISH_STOP_WORDS - {"fire", "no", "not", "system", "top", "bottom"}) | set(_DEEDS.split())
+_FILLER = (ENGLISH_STOP_WORDS - {"fire", "no", "system", "top", "bottom"}) | set(_DEEDS.split())
 
 
 @dataclass(frozen=True)

@@ -44,7 +44,7 @@ def grouping_of(state: State) -> Grouping | None:
 
 def can_learn(log: Log, held_out_from: int) -> bool:
     days = log.rankable(log.events).day
-    training = np.count_nonzero(days < held_out_from)
+    training = int(np.count_nonzero(days < held_out_from))
     return training >= LEAST_TRAINING_CASES and len(days) - training >= LEAST_HELD_OUT_CASES
 
 

@@ -172,7 +172,7 @@ def _regression_weights(memory: Memory, matches: Matches, age: np.ndarray) -> np
 
     weights = np.zeros(matches.similarity.shape)
     for case, near in enumerate(matches.similarity[:, :REGRESSION_NEIGHBOURS]):
-        size = np.count_nonzero(near)
+        size = int(np.count_nonzero(near))
         days = age[case, :size]
         gram = kernel(memory.cosines_among(matches.orders[case, :size]), days[:, None] - days)
         weights[case, :size] = np.linalg.solve(gram + np.eye(size), kernel(near[:size], days))
