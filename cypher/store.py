@@ -176,7 +176,7 @@ class Store(ABC):
 
 
 def _checked_stamp(graph: Reader, restoring: bool = False) -> dict[str, Any]:
-    stamp = next(iter(graph.execute(named_query("format"), {}).to_pylist()), {})
+    stamp: dict[str, Any] = next(iter(graph.execute(named_query("format"), {}).to_pylist()), {})
     if stamp and stamp["version"] > schema.FORMAT_VERSION:
         raise StoreError(
             f"This graph has format {stamp['version']}, and this release reads up to "
