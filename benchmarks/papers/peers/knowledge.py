@@ -12,8 +12,7 @@ import torch
 from recbole.config import Config
 from recbole.data import create_dataset, data_preparation
 from recbole.data.interaction import Interaction
-from recbole.trainer import Trainer
-from recbole.utils import get_model, init_seed
+from recbole.utils import get_model, get_trainer, init_seed
 
 from benchmarks.papers.clicks import CUTOFFS, Split, auc, f1, read_split
 from benchmarks.papers.ranking import top_unseen
@@ -69,7 +68,7 @@ def main(folder: Path, budget: float, name: str) -> None:
 
     stopwatch = Stopwatch()
     model = get_model(name)(config, loader._dataset)
-    trainer, curve = Trainer(config, model), []
+    trainer, curve = get_trainer(config["MODEL_TYPE"], name)(config, model), []
     while stopwatch.seconds < budget and (not curve or len(curve) - np.argmax(curve) <= PATIENCE):
         trainer._train_epoch(loader, len(curve))
         with stopwatch.paused() as seconds, torch.no_grad():
