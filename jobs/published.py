@@ -1,6 +1,7 @@
 """Reading what was written back, and finding what a user names."""
 
 import difflib
+import re
 import time
 
 import pandas as pd
@@ -22,9 +23,15 @@ def find(graph: Reader, node: Node, name: str) -> str:
     ids, noun = graph.ids(node), node.label.lower()
     if not ids:
         raise NotFoundError(f"The graph holds no {noun} yet. Load records with `wrenchgraph ingest`.")
-    nearest = difflib.get_close_matches(key, ids, HINTS) or sorted(known for known in ids if key in known)
+    close = difflib.get_close_matches(key, ids, 100) or sorted(known for known in ids if key in known)
+    nearest = sorted(close, key=lambda known: _bare(known) != _bare(key))
     hint = f" Did you mean {', '.join(ids[near] for near in nearest[:HINTS])}?" if nearest else ""
     raise NotFoundError(f"There is no {noun} {name!r}.{hint}")
+
+
+def _bare(key: str) -> str:
+    """Without the punctuation and leading zeros that people leave out: `press-07` is `press7`."""
+    return re.sub(r"\W|(?<!\d)0+", "", key)
 
 
 def unfinished_load(load: str, sources: str) -> str:

@@ -127,12 +127,13 @@ def _live(workspace: Workspace, graph: Reader, design: Design, part: Parts) -> S
         scores = design.scores(part, design.rough_chances(part))[0]
         return Scores(scores, "catalogue", today(), [UNTRAINED] if is_described else [])
 
-    from recommender import storage
+    from jobs import models
     from recommender.materials.model import Model  # only now, as it imports torch
 
-    folder = workspace.model_folder(run["trained_by"])
     model = workspace.remembered(
-        "materials model", graph, lambda: Model.from_state(storage.load(folder), "cpu")
+        "materials model",
+        graph,
+        lambda: Model.from_state(models.load(workspace, graph, run["trained_by"]), "cpu"),
     )
     chances = model.chances(design.parts.among_siblings(part), design.used)[:1]
     return Scores(design.scores(part, chances)[0], run["model"], today())

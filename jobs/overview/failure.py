@@ -22,7 +22,7 @@ def record(workspace: Workspace, failure: str) -> dict[str, Any]:
         key = key_of(failure)
         about = graph.query("overview/failure", failure=key)
         attributes = graph.query("overview/failure_attributes", failure=key)
-        findings = graph.query("overview/failure_findings", failure=key, before=tomorrow())
+        findings = graph.query("failures/findings", failures=[key], as_of=tomorrow())
         events = graph.query("overview/failure_orders", failure=key, before=tomorrow())
         newest = orders.named(
             graph, events.sort_values(["date", "work_order"])["work_order"][-NEWEST_ORDERS:]
@@ -37,9 +37,7 @@ def record(workspace: Workspace, failure: str) -> dict[str, Any]:
         "last_failure": or_none(events["date"].max()),
         "machines": _where(events, fleet),
         "trend": _trend(events["date"], fleet),
-        "remedies": _of_kind(findings, "remedy"),
-        "causes": _of_kind(findings, "cause"),
-        "parts": _of_kind(findings, "part"),
+        **{kind: _of_kind(findings, kind) for kind in ("remedies", "causes", "parts")},
         "newest_orders": newest[newest["failure"] == failure].reset_index(drop=True),
     }
 

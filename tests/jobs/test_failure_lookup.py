@@ -66,7 +66,7 @@ def test_each_row_shows_what_the_records_hold(plant):
     with pytest.raises(WrenchgraphError, match="retired on 2024-05-01"):
         plant.failures("LATHE-1")
     with pytest.raises(NotFoundError, match="Did you mean PRESS-1"):
-        plant.failures("PRES-1")
+        plant.failures("press 01")
 
 
 def test_later_records_wait_for_the_next_scoring_and_need_no_training(plant):

@@ -54,7 +54,7 @@ def print_table(
 
 
 def print_data(data: pd.DataFrame | Mapping[str, Any], form: str, notes: Iterable[str] = ()) -> None:
-    """Print as `json` or `csv`, with the notes aside. In CSV, a cell's list is joined with semicolons."""
+    """Print as `json` or `csv`, with the notes aside."""
     import pandas as pd
 
     from kg_ingest.spreadsheet import csv_text
@@ -65,13 +65,8 @@ def print_data(data: pd.DataFrame | Mapping[str, Any], form: str, notes: Iterabl
     elif form == "json":
         click.echo(data.to_json(orient="records", date_format="iso", date_unit="s", indent=2))
     else:
-        lists = {name: data[name].map(_joined) for name in data if data[name].dtype == object}
-        text = csv_text(data.assign(**lists))
+        text = csv_text(data)
         click.echo(printable(text) if sys.stdout.isatty() else text, nl=False)
-
-
-def _joined(cell: object) -> object:
-    return "; ".join(map(str, cell)) if isinstance(cell, list) else cell
 
 
 class ProgressBars:
