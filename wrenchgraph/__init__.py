@@ -1,5 +1,6 @@
 """Failure and material rankings on a knowledge graph. Start with `Plant.open`."""
 
+import os
 from typing import TYPE_CHECKING, Any
 
 from wrenchgraph.errors import NotFoundError, UnavailableError, WrenchgraphError
@@ -7,6 +8,9 @@ from wrenchgraph.settings import Neo4j
 
 if TYPE_CHECKING:
     from wrenchgraph.plant import Plant
+
+# PyTorch's threads otherwise spin while they wait, and training is many times slower beside a busy Neo4j.
+os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
 
 __all__ = ["Neo4j", "NotFoundError", "Plant", "UnavailableError", "WrenchgraphError"]
 
