@@ -39,6 +39,8 @@ def main(arguments: list[str]) -> Iterator[Figure]:
     )
     options = parser.parse_args(arguments)
     for name in options.logs:
+        if not (options.data / "failures" / name).is_dir():
+            parser.error(f"{options.data} has no folder failures/{name}. Name the data's folder with --data.")
         records = _through_the_graph(options.data / "failures" / name)
         if options.develop:
             log = Log(records)
