@@ -1,8 +1,7 @@
 """The graph in a Neo4j server, cluster or Aura, through the official driver."""
 
 from collections.abc import Callable, Iterator, Mapping
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 import neo4j
@@ -26,7 +25,6 @@ from cypher.schema import Link, Node
 from cypher.store import MARK_LOAD, WRITER_WAIT_SECONDS, Reader, Store, Writer
 
 BATCH = 5_000
-CREATING_SESSIONS = 2
 CONNECT_SECONDS = 5.0
 READ_RETRY_SECONDS = 2.0  # someone is waiting for the answer
 WRITE_RETRY_SECONDS = 30.0  # long enough for a cluster to choose a new leader
@@ -72,14 +70,14 @@ class Neo4jStore(Store):
     @contextmanager
     def _reader(self) -> Iterator[Reader]:
         with self._session(READ_RETRY_SECONDS) as session:
-            yield _Graph(session, self._session)
+            yield _Graph(session)
 
     @contextmanager
     def _writer(self, wait: float) -> Iterator[Writer]:
         with self._session() as session:
             _declare_schema(session)
             with Lease(self._driver, self._database, wait) as lease:
-                yield _Graph(session, self._session, lease)
+                yield _Graph(session, lease)
 
     @contextmanager
     def _session(self, retry_seconds: float | None = None) -> Iterator[neo4j.Session]:
@@ -111,14 +109,8 @@ class Neo4jStore(Store):
 class _Graph(Writer):
     """Without a lease its transactions are read-only, and a cluster may route them to any member."""
 
-    def __init__(
-        self,
-        session: neo4j.Session,
-        another_session: Callable[[], AbstractContextManager[neo4j.Session]],
-        lease: Lease | None = None,
-    ) -> None:
+    def __init__(self, session: neo4j.Session, lease: Lease | None = None) -> None:
         self._session = session
-        self._another_session = another_session
         self._lease = lease
 
     def execute(self, query: Query, parameters: Mapping[str, Any]) -> pa.Table:
@@ -126,9 +118,7 @@ class _Graph(Writer):
             result = transaction.run(query.text, dict(parameters))
             return result.keys(), list(result)
 
-        names, records = (
-            self._write(self._session, fetch) if self._lease else self._session.execute_read(fetch)
-        )
+        names, records = self._write(fetch) if self._lease else self._session.execute_read(fetch)
         columns = zip(*records, strict=True) if records else [()] * len(names)
         return pa.table(
             {
@@ -143,9 +133,7 @@ class _Graph(Writer):
         """Each transaction replaces whole records, so that a reader never meets half of one."""
         batches = _batches(rows, links)
         if mark and overwrite and len(batches) > 1:  # a large load, whose records are likely to be new
-            with ThreadPoolExecutor(CREATING_SESSIONS) as pool:
-                created = list(pool.map(lambda batch: self._created(node, mark, *batch), batches))
-            batches = [batch for batch, done in zip(batches, created, strict=True) if not done]
+            batches = [batch for batch in batches if not self._created(node, *batch, mark)]
         merge = _merge_nodes(node, rows.column_names, marked=mark is not None, overwrite=overwrite)
 
         def write(transaction: neo4j.ManagedTransaction, rows: pa.Table, links: _Links) -> None:
@@ -157,7 +145,7 @@ class _Graph(Writer):
                     _check_linked(transaction.run(_create_links(link), _to_lists(table)), {link: table})
 
         for batch in batches:
-            self._write(self._session, write, *batch)
+            self._write(write, *batch)
 
     def _created(self, node: Node, mark: str, rows: pa.Table, links: _Links) -> bool:
         """CREATE is much quicker than MERGE. Where a record exists, the key's constraint undoes the batch."""
@@ -166,21 +154,20 @@ class _Graph(Writer):
         parameters = _to_lists(rows) | {"mark": mark}
         for number, table in enumerate(links.values()):
             parameters |= {f"{number}_{name}": column for name, column in _by_other(table, rows).items()}
-        with self._another_session() as session:
-            try:
-                self._write(session, lambda tx: _check_linked(tx.run(statement, parameters), links))
-            except ConstraintError:
-                return False
+        try:
+            self._write(lambda tx: _check_linked(tx.run(statement, parameters), links))
+        except ConstraintError:
+            return False
         return True
 
-    def _write(self, session: neo4j.Session, work: Callable[..., T], *arguments: object) -> T:
+    def _write(self, work: Callable[..., T], *arguments: object) -> T:
         def fenced(transaction: neo4j.ManagedTransaction) -> T:
             assert self._lease, "only a writer writes"
             result = work(transaction, *arguments)
             self._lease.confirm(transaction)
             return result
 
-        return session.execute_write(fenced)
+        return self._session.execute_write(fenced)
 
 
 def _batches(rows: pa.Table, links: _Links) -> list[tuple[pa.Table, _Links]]:

@@ -57,7 +57,7 @@ def show_failures(ranking: pd.DataFrame, explain: bool = False) -> None:
         [
             row["rank"],
             _label(row),
-            f"{row['probability']:.1%}",
+            f"{row['probability']:.1%}" if row["probability"] >= 0.001 else "<0.1%",
             *(_number(row[column], spec) for column, spec in numbers.values()),
             "\n".join(_details(row) if explain else _summary(row)),
         ]
