@@ -133,7 +133,7 @@ class _Graph(Writer):
         """Each transaction replaces whole records, so that a reader never meets half of one."""
         batches = _batches(rows, links)
         if mark and overwrite and len(batches) > 1:  # a large load, whose records are likely to be new
-            batches = [batch for batch in batches if not self._created(node, *batch, mark)]
+            batches = [batch for batch in batches if not self._created(node, mark, *batch)]
         merge = _merge_nodes(node, rows.column_names, marked=mark is not None, overwrite=overwrite)
 
         def write(transaction: neo4j.ManagedTransaction, rows: pa.Table, links: _Links) -> None:

@@ -66,7 +66,10 @@ class Optimiser:
         self._pairs = list(zip(network.parameters(), self.live.parameters(), strict=True))
         embeddings = list(self.live.parameters(recurse=False))
         layers = [parameter for layer in self.live.children() for parameter in layer.parameters()]
-        groups = [{"params": embeddings, "lr": embedding_rate or learning_rate}, {"params": layers}]
+        groups: list[Any] = [
+            {"params": embeddings, "lr": embedding_rate or learning_rate},
+            {"params": layers},
+        ]
         self._adam = torch.optim.Adam(groups, learning_rate, weight_decay=l2, fused=True)
         self._steps = 0
 
