@@ -12,7 +12,8 @@ from scipy.special import log_softmax
 from recommender.advice.materials.catalogue import FAMILY, Catalogue
 from recommender.advice.materials.families import lineage
 from recommender.advice.materials.parts import Parts
-from recommender.advice.materials.words import counted, plain
+from recommender.advice.materials.words import plain
+from recommender.advice.wording import counted
 from recommender.blend import fit_weights
 from recommender.gate import LEAST_CASES, Trained, judge
 from recommender.materials.features import Vocabulary

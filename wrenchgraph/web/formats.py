@@ -50,10 +50,6 @@ def minute(moment: datetime) -> str:
     return moment.isoformat(" ", "minutes")
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
 def typeset(text: object) -> str:
     """A property or a requirement as a designer would write it."""
     words = re.sub(r"(?<=[a-z])_(?=[a-z])", " ", str(text))

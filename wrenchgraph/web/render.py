@@ -9,6 +9,7 @@ from fastapi import HTTPException, Request, Response
 from fastapi.responses import HTMLResponse
 
 from kg_ingest.spreadsheet import csv_text
+from recommender.advice.wording import counted
 from wrenchgraph.errors import UnavailableError, WrenchgraphError
 from wrenchgraph.web import formats
 from wrenchgraph.web.plain import rows_of
@@ -31,7 +32,7 @@ _templates.filters |= {
     "percent": formats.percent,
     "day": formats.day,
     "minute": formats.minute,
-    "counted": formats.counted,
+    "counted": counted,
     "typeset": formats.typeset,
     "prose": formats.prose,
     "failure_name": formats.failure_name,

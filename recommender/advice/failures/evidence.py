@@ -9,6 +9,7 @@ import pandas as pd
 
 from recommender.advice.failures.profile import EXAMPLES, Profile, Sightings
 from recommender.advice.failures.states import judge_readings, states_before
+from recommender.advice.wording import counted
 
 LATELY_DAYS = 30
 HERE, SIMILAR, FLEET = "this machine", "similar machines", "fleet only"
@@ -78,14 +79,14 @@ class Dossier:
         if not own:
             return []
         lately = sum(date >= self._lately for _, date in own)
-        sentences = [f"Here: {_count(len(own), 'order')}{_when(lately, own[0][1])}."]
+        sentences = [f"Here: {counted(len(own), 'order')}{_when(lately, own[0][1])}."]
         if self._followers[failure] > 1:
             sentences.append(
                 f"Here it has followed {self._last}, the last failure, {self._followers[failure]} times."
             )
         for (known, state), times in self._in_state.items():
             if known == failure:
-                sentences.append(f"Here {_count(times, 'order')} for it came with {state}, as now.")
+                sentences.append(f"Here {counted(times, 'order')} for it came with {state}, as now.")
         return sentences
 
     def _densest_group(self, profile: Profile) -> tuple[str, Sightings | None]:
@@ -115,14 +116,9 @@ def _operating_states(
 
 
 def _tally(seen: Sightings) -> str:
-    return (
-        f"{_count(seen.orders, 'order')} on {_count(seen.machines, 'machine')}{_when(seen.lately, seen.last)}"
-    )
+    where = counted(seen.machines, "machine")
+    return f"{counted(seen.orders, 'order')} on {where}{_when(seen.lately, seen.last)}"
 
 
 def _when(lately: int, last: datetime) -> str:
     return (f", {lately:,} in the last {LATELY_DAYS} days" if lately else "") + f", last on {last:%Y-%m-%d}"
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"

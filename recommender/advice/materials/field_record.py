@@ -8,7 +8,7 @@ import pandas as pd
 
 from recommender.advice.materials.design import Design
 from recommender.advice.materials.finding import Finding
-from recommender.advice.materials.words import counted
+from recommender.advice.wording import counted
 
 NO_FAILURE = "no failure code"
 

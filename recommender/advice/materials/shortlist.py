@@ -12,7 +12,7 @@ from recommender.advice.materials.design import Design
 from recommender.advice.materials.field_record import field_record
 from recommender.advice.materials.parts import Parts
 from recommender.advice.materials.screening import Requirement, Standing, screen, shortfalls
-from recommender.advice.materials.words import counted
+from recommender.advice.wording import counted
 
 FEW = 5
 MISSES = 3

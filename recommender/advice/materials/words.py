@@ -30,10 +30,6 @@ def plain(name: str) -> str:
     return " ".join(_singular(piece) for piece in re.findall(r"[^\W_]+", _spelled(name)))
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def _spelled(text: str) -> str:
     return _BRITISH.sub(lambda found: _AMERICAN[found[0]], text.casefold())
 

@@ -4,8 +4,9 @@ from itertools import pairwise
 
 import pandas as pd
 
+from recommender.advice.wording import counted
 from wrenchgraph.web.charts.canvas import Chart, percent_ticks
-from wrenchgraph.web.formats import counted, percent
+from wrenchgraph.web.formats import percent
 
 
 def calibration(bins: pd.DataFrame) -> Chart | None:
