@@ -18,7 +18,7 @@ from recommender.training import Options
 # Chosen on MovieLens-1M's validation part.
 CONFIG = AKCISRConfig(
     dimensions=64,
-    epochs=12,
+    epochs=20,
     epoch_size=100_000,
     recency=0.7,
     batch_size=512,

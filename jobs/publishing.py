@@ -1,7 +1,9 @@
 """Reading a task's records, and putting a model's ranking of them into the graph."""
 
 import hashlib
+import json
 from datetime import datetime
+from importlib.metadata import version
 
 import numpy as np
 import pandas as pd
@@ -49,8 +51,12 @@ def publish(
     """Rank with the model of the run `trained_by`, write the lists back, and record `run`."""
     module, trained = task_named(run.task), graph.query("runs/one", run=trained_by).iloc[0]
     run.model, run.trained_by, run.as_of = trained["model"], trained_by, records.as_of
-    run.details = {"fingerprint": fingerprint(records)}
+    run.details = {"fingerprint": fingerprint(records), "release": version("wrenchgraph")}
     state = models.load(workspace, graph, trained_by)
+    if (last := _last_with_same_basis(graph, run)) and module.lists_stand(graph, last):
+        run.id, run.message = last, "Nothing has changed, so the lists stand."
+        run.record(graph, runs.OK)  # renewed, since the lists name it
+        return
     ranking = module.rank(records, state, options)
     if not np.isfinite(ranking.select_dtypes("number")).all(axis=None):
         raise JobError(f"The {run.task} model gave scores that are no numbers. Train again, or roll back.")
@@ -60,3 +66,12 @@ def publish(
     if isinstance(records, FailureRecords) and len(ranking):
         accuracy.keep(graph, ranking, records.orders, max(records.as_of, trained["as_of"]))
     run.record(graph, runs.OK)
+
+
+def _last_with_same_basis(graph: Reader, run: Run) -> str | None:
+    """The scoring before this one, if it had the same records, model and release."""
+    for last in graph.query("runs/published", task=run.task).itertuples():
+        details = json.loads(graph.query("runs/one", run=last.run)["details"][0])
+        if (last.trained_by, details) == (run.trained_by, run.details):
+            return last.run
+    return None

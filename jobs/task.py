@@ -53,6 +53,9 @@ class Task(Protocol[R]):
     def rank(self, records: R, state: State, options: Options) -> pd.DataFrame:
         """Every top ten, with the columns of the task's export."""
 
+    def lists_stand(self, graph: Reader, run: str) -> bool:
+        """Whether the same records and model would give the lists that are in the graph, all of that run."""
+
     def publish(self, graph: Writer, records: R, state: State, ranking: pd.DataFrame, run: str) -> None:
         """Write the ranking back."""
 

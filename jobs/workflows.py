@@ -3,23 +3,23 @@
 from collections.abc import Callable, Sequence
 from datetime import date, datetime
 from functools import partial
-from importlib.metadata import version
 from typing import TypeVar
 
 import pandas as pd
 
-from cypher.store import Reader
 from jobs import models, runs
+from jobs.days import midnight, today
 from jobs.errors import JobError, RefusedError
-from jobs.publishing import export_records, fingerprint, publish, refuse_the_past
+from jobs.publishing import export_records, publish, refuse_the_past
 from jobs.runs import Run
 from jobs.task import TASKS, task_named
+from jobs.training import Training, side_by_side
 from jobs.workspace import Workspace
 from recommender.backtest import Backtest
 from recommender.errors import RecommenderError
-from recommender.storage import State
-from recommender.training import Options, choose_device
+from recommender.training import Options
 
+S = TypeVar("S")
 T = TypeVar("T")
 Day = date | str
 
@@ -33,12 +33,16 @@ def train(
     tasks = [task] if task else TASKS
     check_model(model, tasks)
 
-    def train_one(name: str) -> Run | None:
-        return train_task(
-            workspace, name, model if model in task_named(name).MODELS else None, options, scheduled
-        )
+    errors: list[Exception] = []
 
-    return _for_each(tasks, train_one)
+    def prepare(name: str) -> Training | None:
+        named = model if model in task_named(name).MODELS else None
+        return Training.prepare(workspace, name, named, options, scheduled)
+
+    trainings = _for_each(tasks, prepare, errors)
+    with side_by_side(trainings, options):
+        done = _for_each(trainings, lambda training: training.finish(options), errors)
+    return _outcome(done, errors, tasks)
 
 
 def score(workspace: Workspace, task: str | None, options: Options, as_of: Day | None = None) -> list[Run]:
@@ -49,7 +53,9 @@ def score(workspace: Workspace, task: str | None, options: Options, as_of: Day |
             untrained = "No model has been trained yet. Run `wrenchgraph refresh`."
             raise RefusedError(f"{untrained} {models.other_graphs(workspace, graph)}".strip())
     _check_day(workspace, tasks, as_of)
-    return _for_each(tasks, partial(score_task, workspace, options=options, as_of=_midnight(as_of)))
+    errors: list[Exception] = []
+    done = _for_each(tasks, partial(score_task, workspace, options=options, as_of=_midnight(as_of)), errors)
+    return _outcome(done, errors, tasks)
 
 
 def refresh(
@@ -86,37 +92,6 @@ def backtest(
     return task_named(task).backtest(records, what, model, options, _midnight(test_from))
 
 
-def train_task(
-    workspace: Workspace, task: str, model: str | None, options: Options, scheduled: bool = False
-) -> Run | None:
-    """The new model becomes the live one unless the gate rejects it. With no records there is no run."""
-    settings = {"model": model, "device": str(choose_device(options.device)), "scheduled": scheduled}
-    details = {"seed": options.seed, "settings": settings, "origin": models.origin(workspace)}
-    run = Run(task, runs.TRAIN, model, details=details | {"release": version("wrenchgraph")})
-    with runs.failure_recorded(workspace.store, run):
-        with workspace.store.snapshot() as graph:
-            records = export_records(graph, task)
-            if records is None:
-                return None
-            run.as_of, run.details["fingerprint"] = records.as_of, fingerprint(records)
-            if scheduled and runs.is_held(graph, task):
-                return _held(graph, run)
-            live, note = _rival(workspace, graph, task, named=model is not None)
-        trained = task_named(task).train(records, model, live, options)
-        run.model, run.message = trained.model, trained.message + note
-        run.details |= trained.figures
-        with workspace.store.writing() as graph:
-            if scheduled and runs.is_held(graph, task):  # rolled back while this one trained
-                return _held(graph, run)
-            if trained.state:
-                run.trained_by = run.id
-                models.save(workspace, graph, run.id, trained.state)
-            run.record(graph, runs.OK if trained.state else runs.REJECTED)
-            spare = models.spare_claims(workspace, graph)
-    models.release(spare)
-    return run
-
-
 def score_task(
     workspace: Workspace, task: str, options: Options, as_of: datetime | None = None
 ) -> Run | None:
@@ -130,7 +105,7 @@ def score_task(
             return run
         if as_of is None and runs.live_run(graph, task) is not None:
             graph.replace_results(results, pd.DataFrame(columns=["owner"]), run.id)
-            run.as_of, run.message = _midnight(date.today()), f"No {NEEDED[task]} are left to rank."
+            run.as_of, run.message = today(), f"No {NEEDED[task]} are left to rank."
             run.record(graph, runs.OK)
     return None
 
@@ -143,17 +118,21 @@ def check_model(model: str | None, tasks: Sequence[str]) -> None:
         )
 
 
-def _for_each(tasks: Sequence[str], work: Callable[[str], Run | None]) -> list[Run]:
-    """One task's failure does not keep the other from its turn."""
-    done, errors = [], []
+def _for_each(tasks: Sequence[S], work: Callable[[S], T | None], errors: list[Exception]) -> list[T]:
+    """One task's failure goes to `errors`, and does not keep the other from its turn."""
+    done = []
     for task in tasks:
         try:
             done.append(work(task))
         except (JobError, RecommenderError) as error:
             errors.append(error)
+    return [one for one in done if one]
+
+
+def _outcome(done: list[Run], errors: list[Exception], tasks: Sequence[str]) -> list[Run]:
     if errors:
         raise errors[0]
-    return _required([run for run in done if run] or None, tasks)
+    return _required(done or None, tasks)
 
 
 def _required(found: T | None, tasks: Sequence[str]) -> T:
@@ -177,22 +156,4 @@ def _midnight(day: Day | None) -> datetime | None:
         day = date.fromisoformat(day) if isinstance(day, str) else day
     except ValueError:
         raise RefusedError(f"{day!r} is no date. Write it as YYYY-MM-DD.") from None
-    return datetime(day.year, day.month, day.day) if day else None
-
-
-def _rival(workspace: Workspace, graph: Reader, task: str, named: bool) -> tuple[State | None, str]:
-    """The live model, or why there is none to compare with. Training is how a damaged one is replaced."""
-    live = runs.live_run(graph, task)
-    try:
-        return None if live is None else models.load(workspace, graph, live["trained_by"]), ""
-    except (RecommenderError, RefusedError) as error:
-        if isinstance(error, RefusedError) and not named:
-            raise  # it is on another host, which could no longer score if a model from here went live
-        return None, " The model that was live could not be read, so it was not compared."
-
-
-def _held(graph: Reader, run: Run) -> Run:
-    """Not recorded: nothing has changed."""
-    run.model, run.outcome = runs.require_live_run(graph, run.task)["model"], runs.HELD
-    run.message = "The rolled-back model stays until `wrenchgraph train` is run by hand."
-    return run
+    return midnight(day) if day else None

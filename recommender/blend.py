@@ -7,8 +7,7 @@ fit is also the calibration: a single ranker's weight is its inverse temperature
 from collections.abc import Mapping
 
 import numpy as np
-from scipy.optimize import minimize
-from scipy.special import log_softmax, softmax
+from scipy.special import softmax
 
 PRIOR_CASES = 20.0  # how hard the weights are pulled to the first ranker alone, counted in cases
 
@@ -21,19 +20,21 @@ def fit_weights(
     `allowed` marks the candidates of each case. Cases whose target is not among them teach nothing.
     `doubt`, counted in cases, pulls the weights of all rankers but the first further towards zero.
     """
+    from scipy.optimize import minimize  # slow to import, and scoring does not need it
+
     usable = allowed[np.arange(len(targets)), targets]
     allowed, targets = allowed[usable], targets[usable]
     stacked = np.stack([np.where(allowed, part[usable], 0.0) for part in logits.values()]).astype(float)
-    cases = np.arange(len(targets))
+    cases, barred = np.arange(len(targets)), np.where(allowed, 0, -np.inf)
     chosen = stacked[:, cases, targets].sum(axis=1)
     prior = np.eye(len(stacked))[0]
     pull = PRIOR_CASES + doubt * (1 - prior)
 
     def loss_and_gradient(weights: np.ndarray) -> tuple[float, np.ndarray]:
-        log_chances = log_softmax(np.where(allowed, np.tensordot(weights, stacked, 1), -np.inf), axis=1)
+        chances = softmax(np.tensordot(weights, stacked, 1) + barred, axis=1)
         drift = weights - prior
-        loss = pull * drift @ drift / 2 - log_chances[cases, targets].sum()
-        return loss, pull * drift + np.tensordot(stacked, np.exp(log_chances), 2) - chosen
+        loss = pull * drift @ drift / 2 - np.log(chances[cases, targets].clip(1e-300)).sum()
+        return loss, pull * drift + np.tensordot(stacked, chances, 2) - chosen
 
     weights = minimize(loss_and_gradient, prior, jac=True, bounds=[(0, None)] * len(prior)).x
     return {name: round(float(weight), 4) for name, weight in zip(logits, weights, strict=True)}

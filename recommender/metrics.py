@@ -10,7 +10,13 @@ CALIBRATION_BINS = 10
 
 def best_columns(scores: np.ndarray, top: int = TOP) -> np.ndarray:
     """[cases, top] The columns of each row's highest scores, best first; ties go to the earlier column."""
-    return np.argsort(-scores, axis=1, kind="stable")[:, :top]
+    if scores.shape[1] <= top or np.isnan(scores).any():
+        return np.argsort(-scores, axis=1, kind="stable")[:, :top]
+    # Sorting only what reaches each row's cut is many times quicker than sorting the row.
+    cut = np.partition(scores, -top, axis=1)[:, -top, None]
+    rows, columns = np.divmod(np.flatnonzero(scores >= cut), scores.shape[1])
+    order = np.lexsort((-scores[rows, columns], rows))
+    return columns[order[np.searchsorted(rows, np.arange(len(scores)))[:, None] + np.arange(top)]]
 
 
 def ranks_of(scores: np.ndarray, targets: np.ndarray) -> np.ndarray:

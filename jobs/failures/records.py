@@ -5,6 +5,7 @@ from datetime import datetime
 import pandas as pd
 
 from cypher.store import Reader
+from jobs.days import next_midnight, tomorrow
 from recommender.failures.records import FailureRecords
 
 TRIPLE = ["head_type", "head", "relation", "tail_type", "tail"]
@@ -22,7 +23,7 @@ def export_triples(graph: Reader) -> pd.DataFrame:
 def export(graph: Reader, as_of: datetime | None = None) -> FailureRecords | None:
     """By default as of the day after the newest corrective order that is not in the future."""
     orders = export_orders(graph)
-    newest = orders["date"][orders["date"] < _next_midnight(pd.Timestamp.now())].max()
+    newest = orders["date"][orders["date"] < tomorrow()].max()
     if pd.isna(newest):
         return None
     records = FailureRecords(
@@ -31,13 +32,9 @@ def export(graph: Reader, as_of: datetime | None = None) -> FailureRecords | Non
         failures=_sorted(graph.query("export/failures"), "failure"),
         triples=export_triples(graph),
         readings=_sorted(graph.query("export/readings"), "machine", "signal", "date"),
-        as_of=_next_midnight(newest),
-    ).before(as_of or _next_midnight(newest))
+        as_of=next_midnight(newest),
+    ).before(as_of or next_midnight(newest))
     return records if len(records.orders) else None
-
-
-def _next_midnight(moment: pd.Timestamp) -> datetime:
-    return (moment.normalize() + pd.Timedelta(days=1)).to_pydatetime()
 
 
 def _sorted(table: pd.DataFrame, *columns: str) -> pd.DataFrame:

@@ -7,7 +7,7 @@ import pandas as pd
 
 from cypher import schema
 from cypher.keys import keys_of
-from cypher.store import Writer
+from cypher.store import Reader, Writer
 from jobs.failures.records import export
 from recommender.backtest import Backtest
 from recommender.errors import RecommenderError
@@ -20,7 +20,7 @@ from recommender.gate import Trained
 from recommender.storage import State
 from recommender.training import Options
 
-__all__ = ["MODELS", "RESULTS", "backtest", "export", "publish", "rank", "train"]
+__all__ = ["MODELS", "RESULTS", "backtest", "export", "lists_stand", "publish", "rank", "train"]
 
 MODELS = tuple(RECIPES)
 RESULTS = schema.LIKELY_FAILURE
@@ -44,6 +44,10 @@ def rank(records: FailureRecords, state: State, options: Options) -> pd.DataFram
         lists.append(top_tens(log, chances, pd.DataFrame({"machine": log.machines[block.machine]})))
         options.progress("Scoring machines", done := done + len(block), len(cases))
     return pd.concat(lists[1:] or lists, ignore_index=True)
+
+
+def lists_stand(graph: Reader, run: str) -> bool:
+    return False  # a machine's retirement comes with the day alone
 
 
 def publish(graph: Writer, records: FailureRecords, state: State, ranking: pd.DataFrame, run: str) -> None:

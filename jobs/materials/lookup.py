@@ -11,6 +11,7 @@ from cypher.keys import key_of
 from cypher.schema import PART
 from cypher.store import Reader
 from jobs import runs
+from jobs.days import today
 from jobs.errors import JobError
 from jobs.materials.question import (
     Attributes,
@@ -20,7 +21,7 @@ from jobs.materials.question import (
     unfamiliar,
     with_requirements,
 )
-from jobs.materials.records import Records, read_records, today
+from jobs.materials.records import Records, read_records
 from jobs.published import find, whole_lists
 from jobs.workspace import Workspace
 from recommender.advice.materials.design import Design

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from cypher.store import Reader
+from jobs.days import today
 from kg_ingest.properties import display_unit
 from recommender.advice.materials.catalogue import Catalogue, Unit
 from recommender.advice.materials.design import Design
@@ -38,10 +39,6 @@ class Records:
 def read_records(graph: Reader, as_of: datetime | None = None) -> Records:
     tables = [graph.query(f"export/{name}") for name in EXPORTS]
     return Records([table.sort_values(list(table), ignore_index=True) for table in tables], as_of or today())
-
-
-def today() -> datetime:
-    return datetime.combine(datetime.now(), datetime.min.time())
 
 
 def _parts(parts: pd.DataFrame, uses: pd.DataFrame, triples: pd.DataFrame, values: pd.DataFrame) -> Parts:

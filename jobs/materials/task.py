@@ -40,6 +40,10 @@ def rank(records: Records, state: State, options: Options) -> pd.DataFrame:
     return rank_all(records.design, lambda parts: model.chances(parts, records.design.used))
 
 
+def lists_stand(graph: Reader, run: str) -> bool:
+    return not graph.query("materials/lists_to_write", run=run)["parts"][0]
+
+
 def publish(graph: Writer, records: Records, state: State, ranking: pd.DataFrame, run: str) -> None:
     ends = {"owner": keys_of(ranking["part"]), "other": keys_of(ranking["material"])}
     graph.replace_results(RESULTS, ranking[["rank", "score"]].assign(**ends), run)

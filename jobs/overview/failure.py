@@ -6,9 +6,10 @@ import pandas as pd
 
 from cypher import schema
 from cypher.keys import key_of
+from jobs.days import tomorrow
 from jobs.overview import orders
 from jobs.overview.fleet import machine_totals
-from jobs.overview.tables import lists_by_kind, or_none, tomorrow
+from jobs.overview.tables import lists_by_kind, or_none
 from jobs.published import find
 from jobs.workspace import Workspace
 

@@ -5,8 +5,9 @@ from typing import Any
 import pandas as pd
 
 from cypher.store import Reader
+from jobs.days import tomorrow
 from jobs.errors import JobError
-from jobs.overview.tables import days_between, matching, or_none, searchable, tomorrow
+from jobs.overview.tables import days_between, matching, or_none, searchable
 from jobs.workspace import Workspace
 from kg_ingest.catch_all import is_catch_all
 

@@ -6,7 +6,8 @@ import pandas as pd
 
 from cypher.keys import key_of
 from cypher.store import Reader
-from jobs.overview.tables import joined, tomorrow
+from jobs.days import tomorrow
+from jobs.overview.tables import joined
 
 
 def of_machine(graph: Reader, machine: str) -> pd.DataFrame:

@@ -1,17 +1,11 @@
 """What the overviews share."""
 
 from collections.abc import Sequence
-from datetime import date, datetime, time, timedelta
 from typing import Any
 
 import pandas as pd
 
 from cypher.keys import key_of, keys_of
-
-
-def tomorrow() -> datetime:
-    """An order dated later is a plan or a slip, and is no failure yet."""
-    return datetime.combine(date.today() + timedelta(days=1), time())
 
 
 def searchable(table: pd.DataFrame, columns: Sequence[str]) -> pd.DataFrame:

@@ -12,7 +12,7 @@ from recommender.errors import RecommenderError
 from recommender.failures.counting import BASELINES
 from recommender.failures.derived import Grouping
 from recommender.failures.log import Cases, Log, date_of, days_of
-from recommender.failures.network import in_blocks
+from recommender.failures.network import SCORED_PAIRS, in_blocks
 from recommender.failures.ranker import FailureRanker, can_learn, log_of, top_tens
 from recommender.failures.records import FailureRecords
 from recommender.failures.scopes import MACHINE
@@ -90,7 +90,7 @@ class Trial:
     def _measure(self, cases: Cases, texts: list[str] | None, labels: pd.DataFrame) -> Backtest:
         log, ranker, model = self.log, self.ranker, self.ranker.model
         rank_blocks, lists, confidence = [], [], []
-        for rows in in_blocks(cases, len(log.failures) // 4 + 1):
+        for rows in in_blocks(cases, len(log.failures), SCORED_PAIRS):
             block = cases[rows]
             logits = ranker.logits(log, block, texts and texts[rows])
             chances = ranker.blend(log, block, logits)

@@ -3,17 +3,15 @@
 import warnings
 from collections import Counter
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Self
 
 import numpy as np
 import pandas as pd
-from sklearn.cluster import KMeans
-from sklearn.exceptions import ConvergenceWarning
-from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
-from sklearn.preprocessing import normalize
+from scipy import sparse
 
 from recommender.failures.records import FailureRecords
-from recommender.failures.text import TextEncoder, words_of
+from recommender.failures.text import TextEncoder, stop_words, words_of
 from recommender.storage import State
 
 CODED_SHARE = 0.2  # a log with fewer codes than this counts as uncoded
@@ -28,7 +26,6 @@ _DEEDS = """
     new please remove repair repaired repairs replace replaced replacement require required swap left right
     text work working
 """
-_FILLER = (ENGLISH_STOP_WORDS - {"fire", "no", "system", "top", "bottom"}) | set(_DEEDS.split())
 
 
 @dataclass(frozen=True)
@@ -59,10 +56,7 @@ class Grouping:
         vectors = encoder.encode(texts)
         ngrams = np.unique(vectors.indices)
         vectors = vectors[:, ngrams]
-        vectors.indices, vectors.indptr = vectors.indices.astype(np.int32), vectors.indptr.astype(np.int32)
-        groups = min(MOST_GROUPS, len(set(texts)), round(1.5 * len(texts) ** 0.5))
-        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # fewer groups will do
-            centres = normalize(KMeans(groups, random_state=0, max_iter=30).fit(vectors).cluster_centers_)
+        centres = _centres(vectors, min(MOST_GROUPS, len(set(texts)), round(1.5 * len(texts) ** 0.5)))
         cosines = vectors @ centres.T
         members = pd.Series(texts).groupby(cosines.argmax(axis=1))
         return cls(
@@ -102,11 +96,27 @@ class Grouping:
         )
 
 
+@cache
+def _filler() -> frozenset[str]:
+    return (stop_words() - {"fire", "no", "system", "top", "bottom"}) | set(_DEEDS.split())
+
+
+def _centres(vectors: sparse.csr_array, groups: int) -> np.ndarray:
+    """[groups, ngrams] Each of length one."""
+    from sklearn.cluster import KMeans
+    from sklearn.exceptions import ConvergenceWarning
+    from sklearn.preprocessing import normalize
+
+    vectors.indices, vectors.indptr = vectors.indices.astype(np.int32), vectors.indptr.astype(np.int32)
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # fewer groups will do
+        return normalize(KMeans(groups, random_state=0, max_iter=30).fit(vectors).cluster_centers_)
+
+
 def _gist(text: str) -> str:
     return " ".join(
         word
         for word in words_of(text)
-        if word not in _FILLER and len(word) > 1 and not any(map(str.isdigit, word))
+        if word not in _filler() and len(word) > 1 and not any(map(str.isdigit, word))
     )
 
 

@@ -5,16 +5,19 @@ from typing import Self
 
 import numpy as np
 import torch
+from torch.nn.functional import embedding_bag
 
-from recommender.failures.features import blocks, features, log_usual_share
+from recommender.failures.features import Described, describe, features
 from recommender.failures.log import Cases, Log
-from recommender.failures.network import CandidateNetwork, Inputs, in_blocks, sample_candidates, sampled
+from recommender.failures.network import SCORED_PAIRS, CandidateNetwork, Inputs, in_blocks, sample_candidates
 from recommender.failures.part import HeldOut
 from recommender.failures.scopes import FLEET, MACHINE, Scope, choose_scopes
 from recommender.storage import State
 from recommender.training import Options, seeded
 
 MOST_CASES = 30_000  # the newest; older events still count in their features
+FURTHER_EPOCHS = 4
+CACHED_PAIRS = 8_192  # so many stay in the processor's cache from layer to layer
 STAGE = "Evidence ranker"
 
 
@@ -35,34 +38,36 @@ class EvidenceRanker:
             return cls(scopes, CandidateNetwork.fit(training, validation, None, STAGE, options))
 
     def refit(self, log: Log, options: Options) -> Self:
+        """With the same scopes, the network goes on from what it has learned."""
         options.progress(STAGE, 0, 1)
-        scopes = choose_scopes(log)
+        scopes, epochs = choose_scopes(log), self.network.epochs
+        start = self.network if set(scopes) == set(self.scopes) else None
+        if start:
+            scopes, epochs = self.scopes, min(epochs, FURTHER_EPOCHS)
         with seeded(options.seed) as rng:
             training = examples(log, scopes, log.events, rng)
-            return type(self)(
-                scopes, CandidateNetwork.fit(training, None, self.network.epochs, STAGE, options)
-            )
+            return type(self)(scopes, CandidateNetwork.fit(training, None, epochs, STAGE, options, start))
 
     def logits(self, log: Log, cases: Cases) -> np.ndarray:
-        return np.concatenate(
-            [self._logits(log, cases[rows]) for rows in in_blocks(cases, len(log.failures))]
-        )
+        blocks = in_blocks(cases, len(log.failures), SCORED_PAIRS)
+        return np.concatenate([self._logits(describe(log, self.scopes, cases[rows])) for rows in blocks])
 
     @torch.no_grad()
-    def _logits(self, log: Log, cases: Cases) -> np.ndarray:
-        """The first layer is linear, so each block's share of it is worked out once for each group."""
-        network, total, case_features, column = self.network, None, [], 0
-        for block in blocks(log, self.scopes, cases, None):
-            pairs, row = network.tensors(block.pairs, block.row)
-            share = pairs @ network.of_pair.weight[:, column : column + pairs.shape[2]].T
-            column += pairs.shape[2]
-            if total is None:
-                total = share.index_select(0, row)
-            else:
-                total += share if len(share) == 1 else share.index_select(0, row)
-            case_features.append(block.cases[block.row])
-        total += network.of_case(*network.tensors(np.concatenate(case_features, axis=1)))[:, None]
-        return log_usual_share(log, cases, None) + network.finish(total).cpu().numpy()
+    def _logits(self, described: Described) -> np.ndarray:
+        """The first layer is linear: each entry goes through it once, and a pair adds up its entries."""
+        network, (blocks, of_case, prior) = self.network, described
+        weights = network.of_pair.weight.split([block.entries.shape[1] for block in blocks], dim=1)
+        *tables, cases = network.tensors(*(block.entries for block in blocks), of_case)
+        shares = [table @ weight.T for table, weight in zip(tables, weights, strict=True)]
+        starts = np.cumsum([0, *map(len, shares)], dtype=np.int32)
+        table = torch.cat([*shares, network.of_case(cases)])
+        places = [block.place for block in blocks] + [np.indices(prior.shape, np.int32)[0]]
+        terms = np.stack([place.ravel() for place in places], axis=1) + starts
+        scores = [
+            network.finish(embedding_bag(some, table, mode="sum"))
+            for some in network.tensors(terms)[0].split(CACHED_PAIRS)
+        ]
+        return prior + torch.cat(scores).view(prior.shape).cpu().numpy()
 
     def state(self) -> State:
         return State(
@@ -79,13 +84,13 @@ def examples(log: Log, scopes: list[Scope], events: Cases, rng: np.random.Genera
     """The features of each event's own failure, first, and of a sample of its rivals."""
     cases = log.rankable(events)[-MOST_CASES:]
 
-    def describe(rows: slice) -> Inputs:
+    def of_block(rows: slice) -> Inputs:
         block = cases[rows]
-        _, first, day = np.unique(block.day, return_index=True, return_inverse=True)
-        fleet = FLEET.counts(log, block[first]).shares()[..., 1:].sum(axis=2)[day]
-        own = MACHINE.counts(log, block).shares()[..., 2::2].sum(axis=2)
-        candidates, correction = sample_candidates((fleet + 2 * own) ** 0.75, block.failure, rng)
+        fleet, own = (scope.entries(log, block, None) for scope in (FLEET, MACHINE))
+        likely = fleet.spread(fleet.counts.shares()[..., 1:].sum(axis=2))
+        likely += 2 * own.spread(own.counts.shares()[..., 2::2].sum(axis=2))
+        candidates, correction = sample_candidates(likely**0.75, block.failure, rng)
         inputs = features(log, scopes, block, candidates)
         return inputs._replace(prior=inputs.prior + correction)
 
-    return sampled(cases, len(log.failures) // 4 + 1, describe)
+    return Inputs.joined(map(of_block, in_blocks(cases, len(log.failures), SCORED_PAIRS // 2)))

@@ -1,13 +1,12 @@
 """What the evidence ranker sees of a candidate failure: its recent counts, scope by scope."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from recommender.failures.log import Cases, Log
 from recommender.failures.network import Inputs
-from recommender.failures.scopes import FLEET, Counts, Scope
+from recommender.failures.scopes import Counts, Scope
 from recommender.failures.tally import NEVER, Tally
 
 SMOOTHING_EVENTS = 2
@@ -15,58 +14,42 @@ SEASON_DAYS = 365.25 / 12
 
 
 class Block(NamedTuple):
-    """Some of the features. Cases with the same day and group share a row, which is worked out once."""
+    """Some of the features. Those that several pairs of case and candidate share are worked out once."""
 
-    pairs: np.ndarray
-    """[rows, candidates, features]"""
+    entries: np.ndarray
+    """[entries, features]"""
+    place: np.ndarray
+    """[cases, candidates] Each pair's entry."""
+
+
+class Described(NamedTuple):
+    blocks: list[Block]
     cases: np.ndarray
-    """[rows, features]"""
-    row: np.ndarray
-    """[cases]"""
+    """[cases, features]"""
+    prior: np.ndarray
+    """[cases, candidates] Where the ranker starts from: the logarithm of the usual share."""
 
 
 def features(log: Log, scopes: list[Scope], cases: Cases, candidates: np.ndarray | None = None) -> Inputs:
     """Everything side by side, for the [cases, some] `candidates` or, by default, for every failure."""
-    parts = list(blocks(log, scopes, cases, candidates))
-    return Inputs(
-        np.concatenate([part.pairs[part.row] for part in parts], axis=2),
-        np.concatenate([part.cases[part.row] for part in parts], axis=1),
-        log_usual_share(log, cases, candidates),
-    )
+    blocks, of_case, prior = describe(log, scopes, cases, candidates)
+    return Inputs(np.concatenate([table.take(place, 0) for table, place in blocks], axis=2), of_case, prior)
 
 
-def blocks(log: Log, scopes: list[Scope], cases: Cases, candidates: np.ndarray | None) -> Iterator[Block]:
-    first, row = _distinct(cases.day[:, None], candidates)
-    fleet = {
-        kind: Scope("fleet", None, kind).counts(log, cases[first], candidates)
-        for kind in dict.fromkeys(scope.failure_kind for scope in scopes)
-    }
-    usual = {kind: _usual_share(counts) for kind, counts in fleet.items()}
-    season = _season(log, cases[first], candidates, fleet[None])
-    yield Block(
-        np.concatenate([np.log(usual[None]) / 3 + 1, season], axis=2), np.zeros((len(first), 0), "f4"), row
-    )
-    for scope in scopes:
-        groups = scope.groups(log, cases)
-        own_first, own_row = _distinct(np.column_stack([cases.day, groups]), candidates)
-        if scope.among == "fleet":
-            counts = fleet[scope.failure_kind]
-        else:
-            counts = scope.counts_of(log, groups[own_first], cases.day[own_first], candidates)
-        yield Block(*_describe(counts, usual[scope.failure_kind][row[own_first]]), own_row)
-
-
-def log_usual_share(log: Log, cases: Cases, candidates: np.ndarray | None) -> np.ndarray:
-    """[cases, candidates] Where the ranker starts from."""
-    first, row = _distinct(cases.day[:, None], candidates)
-    return np.log(_usual_share(FLEET.counts(log, cases[first], candidates)))[row, :, 0]
-
-
-def _distinct(keys: np.ndarray, candidates: np.ndarray | None) -> tuple[np.ndarray, np.ndarray]:
-    """One case for each distinct row of keys, and which of them stands for each case."""
-    if candidates is not None:  # each case has its own
-        return np.arange(len(keys)), np.arange(len(keys))
-    return np.unique(keys, axis=0, return_index=True, return_inverse=True)[1:]
+def describe(log: Log, scopes: list[Scope], cases: Cases, candidates: np.ndarray | None = None) -> Described:
+    entries = {scope: scope.entries(log, cases, candidates) for scope in scopes}
+    fleet = {scope.failure_kind: entries[scope] for scope in scopes if scope.among == "fleet"}
+    usual = {kind: one.spread(_usual_share(one.counts)) for kind, one in fleet.items()}
+    plain = fleet[None]
+    failures = plain.candidate if candidates is None else candidates
+    season = _season(log, cases[plain.case], failures, plain.counts)
+    overall = np.concatenate([np.log(_usual_share(plain.counts)) / 3 + 1, season], axis=2)
+    blocks, of_case = [Block(overall.reshape(-1, 2), plain.place)], []
+    for scope, one in entries.items():
+        pairs, totals = _scaled(one.counts, usual[scope.failure_kind][one.case[:, None], one.candidate])
+        blocks.append(Block(pairs.reshape(-1, pairs.shape[2]), one.place))
+        of_case.append(one.of_cases(totals))
+    return Described(blocks, np.concatenate(of_case, axis=1), np.log(usual[None][..., 0]))
 
 
 def _usual_share(fleet: Counts) -> np.ndarray:
@@ -76,7 +59,7 @@ def _usual_share(fleet: Counts) -> np.ndarray:
     )
 
 
-def _describe(counts: Counts, usual: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _scaled(counts: Counts, usual: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Scaled so that each feature is of the order of one."""
     lift = (counts.of_candidate / usual + SMOOTHING_EVENTS) / (counts.of_any[:, None] + SMOOTHING_EVENTS)
     since = counts.days_since_candidate
@@ -92,7 +75,7 @@ def _freshness(days: np.ndarray) -> np.ndarray:
     return 1 - np.log(days[..., None].astype(np.float32) + 1) / np.float32(np.log(NEVER + 1))
 
 
-def _season(log: Log, cases: Cases, candidates: np.ndarray | None, fleet: Counts) -> np.ndarray:
+def _season(log: Log, cases: Cases, candidates: np.ndarray, fleet: Counts) -> np.ndarray:
     """[cases, candidates, 1] How much commoner than usual each was around this month in earlier years."""
     width, events = len(log.failures), log.events
     of_failure, of_any = log.remember(
@@ -103,8 +86,8 @@ def _season(log: Log, cases: Cases, candidates: np.ndarray | None, fleet: Counts
         ),
     )
     months, until = (_month(cases.day)[:, None] + np.arange(-1, 2)) % 12, cases.day[:, None] - 90
-    failures = np.arange(width) if candidates is None else candidates[:, None]
-    seen = of_failure.before(months[..., None] * width + failures, until[..., None])[0][..., 4:].sum(axis=1)
+    keys = months[..., None] * width + candidates[:, None]
+    seen = of_failure.before(keys, until[..., None])[0][..., 4:].sum(axis=1)
     expected = of_any.before(months, until)[0][..., 4:].sum(axis=1)[:, None] * fleet.shares()[..., 4:]
     return 2 * np.log((seen + 5) / (expected + 5))
 

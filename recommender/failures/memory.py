@@ -1,18 +1,20 @@
 """The texts of past work orders, searched for those most like a symptom."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
+from scipy import sparse
 
 from recommender.failures.log import Log, days_of
-from recommender.failures.text import TextEncoder, words_of
+from recommender.failures.text import TextEncoder, stop_words, words_of
+from recommender.metrics import best_columns
 
 NEIGHBOURS = 200
 RECOGNISED = 0.4  # of a word's n-grams, by weight; one typo leaves about so many
 REMEMBERED_ORDERS = 100_000
+TEXTS_PER_BLOCK = 32
 
 
 class Matches(NamedTuple):
@@ -45,28 +47,19 @@ class Memory:
         self._names = encoder.encode(names_of(log)).T.tocsr()
 
     def search(self, texts: Sequence[str], days: np.ndarray) -> Matches:
-        asked = self._encoder.encode(texts)
-        orders, similarity = (
-            np.zeros((len(texts), NEIGHBOURS), np.int64),
-            np.zeros((len(texts), NEIGHBOURS), "f4"),
-        )
-        for start in range(0, len(texts), 64):
-            for case, cosines in enumerate((asked[start : start + 64] @ self._by_ngram).toarray(), start):
-                end = np.searchsorted(self.day, days[case])
-                earlier = cosines[self._text[max(0, end - REMEMBERED_ORDERS) : end]][
-                    ::-1
-                ]  # ties go to the newest
-                close = np.arange(len(earlier))
-                if len(earlier) > NEIGHBOURS:
-                    close = np.flatnonzero(earlier >= np.partition(earlier, -NEIGHBOURS)[-NEIGHBOURS])
-                best = close[np.argsort(-earlier[close], kind="stable")[:NEIGHBOURS]]
-                orders[case, : len(best)], similarity[case, : len(best)] = end - 1 - best, earlier[best]
+        asked, shape = self._encoder.encode(texts), (len(texts), NEIGHBOURS)
+        orders, similarity = np.zeros(shape, np.int64), np.zeros(shape, np.float32)
+        for case, cosines in enumerate(self._cosines(asked)):
+            end = np.searchsorted(self.day, days[case])
+            newest_first = cosines.take(self._text[max(0, end - REMEMBERED_ORDERS) : end][::-1])
+            best = best_columns(newest_first[None], NEIGHBOURS)[0]
+            orders[case, : len(best)], similarity[case, : len(best)] = end - 1 - best, newest_first[best]
         coverage = asked.sign() @ self._names.power(2)
         return Matches(orders, similarity, (asked @ self._names).toarray(), coverage.toarray())
 
     def recognises(self, text: str) -> bool:
         """Whether some order, or some failure's name, holds most of one of the text's words."""
-        words = self._encoder.encode([word for word in words_of(text) if word not in ENGLISH_STOP_WORDS])
+        words = self._encoder.encode([word for word in words_of(text) if word not in stop_words()])
         ngrams = np.unique(words.indices)
         shares = words[:, ngrams].power(2)
         return any(
@@ -75,8 +68,23 @@ class Memory:
         )
 
     def cosines_among(self, orders: np.ndarray) -> np.ndarray:
-        vectors = self._vectors[self._text[orders]]
-        return (vectors @ vectors.T).toarray()
+        text, distinct = pd.factorize(self._text[orders])
+        vectors = _dense(self._vectors[distinct])[0]
+        return (vectors @ vectors.T)[text][:, text]
+
+    def _cosines(self, asked: sparse.csr_array) -> Iterator[np.ndarray]:
+        """[distinct texts] for each row. Most texts share some n-gram, so the product is dense."""
+        for start in range(0, asked.shape[0], TEXTS_PER_BLOCK):
+            vectors, ngrams = _dense(asked[start : start + TEXTS_PER_BLOCK])
+            yield from np.ascontiguousarray((self._by_ngram[ngrams].T @ vectors.T).T)
+
+
+def _dense(vectors: sparse.csr_array) -> tuple[np.ndarray, np.ndarray]:
+    """The columns that hold anything, and their numbers."""
+    column, ngrams = pd.factorize(vectors.indices)
+    table = np.zeros((vectors.shape[0], len(ngrams)), np.float32)
+    table[np.arange(len(table)).repeat(np.diff(vectors.indptr)), column] = vectors.data
+    return table, ngrams
 
 
 def names_of(log: Log) -> list[str]:

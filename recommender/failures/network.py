@@ -3,7 +3,7 @@
 It holds nothing about any one machine or failure, so it ranks those that arrive after training.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -21,6 +21,9 @@ LEAST_STEPS = 30
 MOST_EPOCHS = 12
 RECENCY = 2.0  # the newest case weighs e to this power times the oldest
 BLOCK_PAIRS = 100_000
+"""Pairs of case and failure in a block, where each has all its features."""
+SCORED_PAIRS = 1_000_000
+"""Where each has only a few numbers."""
 _RULED_OUT = -1e4
 
 
@@ -32,13 +35,16 @@ class Inputs(NamedTuple):
     prior: np.ndarray
     """[cases, candidates] The logits to which the network adds its own."""
 
+    @classmethod
+    def joined(cls, blocks: Iterable["Inputs"]) -> Self:
+        return cls(*map(np.concatenate, zip(*blocks, strict=True)))
+
 
 class CandidateNetwork(nn.Module):
     def __init__(self, pair_features: int, case_features: int) -> None:
         super().__init__()
-        self.of_pair = nn.Linear(
-            pair_features, HIDDEN + 1, bias=False
-        )  # the last unit skips the hidden layers
+        # The last unit skips the hidden layers.
+        self.of_pair = nn.Linear(pair_features, HIDDEN + 1, bias=False)
         self.of_case = nn.Linear(case_features, HIDDEN + 1)
         self.head = nn.Sequential(nn.SiLU(), nn.Linear(HIDDEN, HIDDEN), nn.SiLU(), nn.Linear(HIDDEN, 1))
         nn.init.zeros_(self.of_pair.weight[-1])
@@ -48,7 +54,7 @@ class CandidateNetwork(nn.Module):
         return prior + self.finish(self.of_pair(pairs) + self.of_case(cases)[:, None])
 
     def finish(self, first_layer: Tensor) -> Tensor:
-        hidden, direct = first_layer.split(HIDDEN, dim=2)
+        hidden, direct = first_layer.split(HIDDEN, dim=-1)
         return (self.head(hidden) + direct)[..., 0]
 
     def tensors(self, *arrays: np.ndarray) -> list[Tensor]:
@@ -60,10 +66,18 @@ class CandidateNetwork(nn.Module):
 
     @classmethod
     def fit(
-        cls, examples: Inputs, held_out: Inputs | None, epochs: int | None, stage: str, options: Options
+        cls,
+        examples: Inputs,
+        held_out: Inputs | None,
+        epochs: int | None,
+        stage: str,
+        options: Options,
+        start: Self | None = None,
     ) -> Self:
-        """Learn from what `sampled` gave, oldest case first. `held_out` stops the training early."""
+        """Learn from sampled candidates, oldest case first. `held_out` stops the training early."""
         network = cls(examples.pairs.shape[2], examples.cases.shape[1]).to(choose_device(options.device))
+        if start:
+            network.load_state_dict(start.state_dict())
         optimiser = Optimiser(network, learning_rate=5e-3, l2=2e-3)
         count = len(examples.prior)
         weights = np.exp(RECENCY * np.arange(count, dtype=np.float32) / count)
@@ -118,12 +132,7 @@ def sample_candidates(
     return candidates, correction.astype(np.float32)
 
 
-def in_blocks(cases: Cases, width: int) -> list[slice]:
-    """Slices of the cases, so that no array of cases by `width` failures by features grows large."""
-    size = max(1, BLOCK_PAIRS // width)
+def in_blocks(cases: Cases, failures: int, pairs: int = BLOCK_PAIRS) -> list[slice]:
+    """Slices of the cases, each with about so many pairs, so that no array grows large."""
+    size = max(1, pairs // failures)
     return [slice(start, start + size) for start in range(0, len(cases), size)]
-
-
-def sampled(cases: Cases, width: int, describe: Callable[[slice], Inputs]) -> Inputs:
-    """The inputs of all blocks of cases, as one."""
-    return Inputs(*map(np.concatenate, zip(*map(describe, in_blocks(cases, width)), strict=True)))

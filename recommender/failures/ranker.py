@@ -12,7 +12,7 @@ from recommender.failures.counting import Counting, chance_of_novelty
 from recommender.failures.derived import Grouping
 from recommender.failures.evidence import EvidenceRanker
 from recommender.failures.log import Cases, Log
-from recommender.failures.network import in_blocks
+from recommender.failures.network import SCORED_PAIRS, in_blocks
 from recommender.failures.papers import AKCISRRanker, AKGPRanker
 from recommender.failures.part import HeldOut, Part
 from recommender.failures.records import FailureRecords
@@ -110,7 +110,7 @@ class FailureRanker:
 
     def chances(self, log: Log, cases: Cases) -> Iterator[tuple[Cases, np.ndarray]]:
         """Block by block."""
-        for rows in in_blocks(cases, len(log.failures) // 20 + 1):
+        for rows in in_blocks(cases, len(log.failures), SCORED_PAIRS):
             yield cases[rows], self.blend(log, cases[rows], self.logits(log, cases[rows]))
 
     def state(self) -> State:

@@ -8,6 +8,7 @@ import pandas as pd
 
 from recommender.failures.log import Cases, Log
 from recommender.failures.tally import Tally
+from recommender.models.data import ranges
 
 MACHINE_KINDS = 6
 FAILURE_KINDS = 2
@@ -29,6 +30,26 @@ class Counts(NamedTuple):
         return self.of_candidate / (self.of_any[:, None] + np.float32(unseen))
 
 
+class Entries(NamedTuple):
+    """The counts of some cases and candidates, of which those that are bound to be equal stand once."""
+
+    counts: Counts
+    case: np.ndarray
+    """[rows] A case that each row of the counts holds for."""
+    candidate: np.ndarray
+    """[rows, columns] Likewise a candidate, as its place among that case's."""
+    place: np.ndarray
+    """[cases, candidates] Each pair's entry, counted along the rows."""
+
+    def spread(self, values: np.ndarray) -> np.ndarray:
+        """From [rows, columns, ...] to [cases, candidates, ...]."""
+        return values.reshape(-1, *values.shape[2:]).take(self.place, axis=0)
+
+    def of_cases(self, values: np.ndarray) -> np.ndarray:
+        """From [rows, ...] to [cases, ...]."""
+        return values[self.place[:, 0] // self.candidate.shape[1]]
+
+
 @dataclass(frozen=True)
 class Scope:
     among: str
@@ -40,21 +61,26 @@ class Scope:
 
     def counts(self, log: Log, cases: Cases, candidates: np.ndarray | None = None) -> Counts:
         """For the [cases, some] `candidates` or, by default, for every failure."""
-        return self.counts_of(log, self.groups(log, cases), cases.day, candidates)
+        entries = self.entries(log, cases, candidates)
+        return Counts(*map(entries.spread, entries.counts[:2]), *map(entries.of_cases, entries.counts[2:]))
 
-    def counts_of(
-        self, log: Log, groups: np.ndarray, days: np.ndarray, candidates: np.ndarray | None
-    ) -> Counts:
-        of_failure, of_any, family = log.remember(self, lambda: self._tallies(log))
-        days = days[:, None]
-        keys = groups[:, :, None] * len(family) + (
-            family if candidates is None else family[candidates][:, None]
-        )
-        counts, gaps = of_failure.before(keys, days[:, :, None])
-        totals, total_gaps = of_any.before(groups, days)
-        if groups.shape[1] == 1:
-            return Counts(counts[:, 0], gaps[:, 0], totals[:, 0], total_gaps[:, 0])
-        return Counts(counts.sum(axis=1), gaps.min(axis=1), totals.sum(axis=1), total_gaps.min(axis=1))
+    def entries(self, log: Log, cases: Cases, candidates: np.ndarray | None) -> Entries:
+        groups = self.groups(log, cases)
+        if candidates is not None:
+            rows, columns = np.indices(candidates.shape)
+            counts = self._look_up(log, groups, cases.day, candidates)
+            return Entries(counts, rows[:, 0], columns, rows * candidates.shape[1] + columns)
+        # Cases of one day and group are alike, and so are all the failures that a group has never had.
+        _, first, row = np.unique(np.column_stack([cases.day, groups]), True, True, axis=0)
+        tallies = self._tallies(log)
+        had = tallies.had(groups[first])
+        needed, never = had.copy(), (np.arange(len(had)), had.argmin(axis=1))
+        needed[never] = True
+        place = needed.cumsum(dtype=np.int32).reshape(had.shape) - 1
+        place = np.where(had, place, place[never][:, None]).take(tallies.family, axis=1)[row]
+        rows, families = np.divmod(np.flatnonzero(needed), had.shape[1])
+        case, failure = first[rows], tallies.members[families, None]
+        return Entries(self._look_up(log, groups[case], cases.day[case], failure), case, failure, place)
 
     def groups(self, log: Log, cases: Cases) -> np.ndarray:
         """[cases, groups] The groups that each case is in; -1 is none, under which nothing is counted."""
@@ -74,15 +100,42 @@ class Scope:
                 return log.states(cases, STATES)
         return groups[:, None]
 
-    def _tallies(self, log: Log) -> tuple[Tally, Tally, np.ndarray]:
-        family = np.arange(len(log.failures))
-        if (shared := log.attributes("Failure").get(self.failure_kind or "")) is not None:
-            family = pd.factorize(np.where(shared < 0, -1 - family, shared))[0]
-        groups = self.groups(log, log.events)
+    def _look_up(self, log: Log, groups: np.ndarray, days: np.ndarray, candidates: np.ndarray) -> Counts:
+        tallies = self._tallies(log)
+        keys = groups[:, :, None] * len(tallies.members) + tallies.family[candidates][:, None]
+        counts, gaps = tallies.of_family.before(keys, days[:, None, None])
+        totals, total_gaps = tallies.of_any.before(groups, days[:, None])
+        if groups.shape[1] == 1:
+            return Counts(counts[:, 0], gaps[:, 0], totals[:, 0], total_gaps[:, 0])
+        return Counts(counts.sum(axis=1), gaps.min(axis=1), totals.sum(axis=1), total_gaps.min(axis=1))
+
+    def _tallies(self, log: Log) -> "_Tallies":
+        return log.remember(self, lambda: _Tallies(log, self))
+
+
+class _Tallies:
+    """A scope's events by group and by family: the failures that count for one another."""
+
+    def __init__(self, log: Log, scope: Scope) -> None:
+        self.family = np.arange(len(log.failures))
+        if (shared := log.attributes("Failure").get(scope.failure_kind or "")) is not None:
+            self.family = pd.factorize(np.where(shared < 0, -1 - self.family, shared))[0]
+        self.members = np.unique(self.family, return_index=True)[1]
+        """[families] One failure of each."""
+        groups = scope.groups(log, log.events)
         event, slot = np.nonzero(groups >= 0)
         groups, events = groups[event, slot], log.events[event]
-        keys = groups * len(family) + family[events.failure]
-        return Tally(keys, events.day), Tally(groups, events.day), family
+        self.of_family = Tally(groups * len(self.members) + self.family[events.failure], events.day)
+        self.of_any = Tally(groups, events.day)
+
+    def had(self, groups: np.ndarray) -> np.ndarray:
+        """[rows, families] Whether any of a row's groups had each, on any day."""
+        keys, width = self.of_family.keys, len(self.members)
+        start, stop = np.searchsorted(keys, [groups.ravel() * width, (groups.ravel() + 1) * width])
+        rows = np.arange(groups.size).repeat(stop - start) // groups.shape[1]
+        had = np.zeros((len(groups), width), bool)
+        had[rows, keys[ranges(start, stop - start)] % width] = True
+        return had
 
 
 FLEET, MACHINE = Scope("fleet"), Scope("machine")

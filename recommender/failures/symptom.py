@@ -8,7 +8,7 @@ import numpy as np
 
 from recommender.failures.log import Cases, Log
 from recommender.failures.memory import REMEMBERED_ORDERS, Matches, Memory, names_of
-from recommender.failures.network import CandidateNetwork, Inputs, in_blocks, sample_candidates, sampled
+from recommender.failures.network import CandidateNetwork, Inputs, in_blocks, sample_candidates
 from recommender.failures.scopes import FLEET, MACHINE, Scope, choose_scopes
 from recommender.failures.text import TextEncoder
 from recommender.storage import State
@@ -99,7 +99,7 @@ class SymptomRanker:
             chosen = np.arange(len(cases))[:, None], candidates
             return Inputs(pairs[chosen], of_case, prior[chosen] + correction)
 
-        return sampled(symptoms.cases, len(log.failures), describe)
+        return Inputs.joined(map(describe, in_blocks(symptoms.cases, len(log.failures))))
 
     def state(self) -> State:
         parts = {"network": self.network.state()} if self.network else {}

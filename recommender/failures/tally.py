@@ -1,5 +1,7 @@
 """Fading counts as of any day, in memory that grows with the events alone."""
 
+from functools import cached_property
+
 import numpy as np
 
 HALF_LIVES = np.array([1, 5, 30, 180, np.inf])
@@ -17,9 +19,7 @@ class Tally:
 
     def __init__(self, keys: np.ndarray, days: np.ndarray) -> None:
         entries, counts = np.unique(_entry(keys, days), return_counts=True)
-        self._entries = np.concatenate(
-            [[np.iinfo(np.int64).min // 2], entries]
-        )  # so that each has one before it
+        self._entries = np.append(np.iinfo(np.int64).min // 2, entries)  # so that each has one before it
         gaps = np.diff(self._entries)
         starts = np.diff(self._entries >> _DAY_BITS) > 0
         # count[i] = count[i - 1] * fade + new[i], as one running sum in logarithms over a clock
@@ -28,6 +28,11 @@ class Tally:
         clock = ticks.cumsum(axis=1)
         faded = np.exp(np.logaddexp.accumulate(clock + np.log(counts), axis=1) - clock)
         self._counts = np.vstack([np.zeros(len(RATES)), faded.T]).astype(np.float32)
+
+    @cached_property
+    def keys(self) -> np.ndarray:
+        """Those that were ever counted, in order."""
+        return np.unique(self._entries[1:] >> _DAY_BITS)
 
     def before(self, keys: np.ndarray, days: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """From earlier days alone: [..., half-lives] each key's counts, and [...] the days since its last."""

@@ -1,4 +1,7 @@
-"""Shop-floor text as vectors. Character n-grams forgive typos and clipped words, in any language."""
+"""Shop-floor text as vectors. Character n-grams forgive typos and clipped words, in any language.
+
+scikit-learn takes a second to import, so that waits for a text: scoring has none.
+"""
 
 import re
 from collections.abc import Sequence
@@ -8,8 +11,8 @@ from typing import Self
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from sklearn.feature_extraction.text import HashingVectorizer
-from sklearn.preprocessing import normalize
+
+from recommender.matrices import unit_rows
 
 # Only those that share too few letters with their word. A plant's own are learned from its log.
 ABBREVIATIONS = {
@@ -41,15 +44,6 @@ ABBREVIATIONS = {
     "wtr": "water",
     "xfmr": "transformer",
 }
-_NGRAMS = HashingVectorizer(
-    analyzer="char_wb",
-    ngram_range=(2, 4),
-    n_features=2**18,
-    strip_accents="unicode",
-    alternate_sign=False,
-    norm=None,
-    dtype=np.float32,
-)
 _SLASHED = re.compile(r"\b(\w)/(\w)\b")  # L/H, O/H
 _UNSPACED = re.compile("([\u3040-\u9fff])(?=([\u3040-\u9fff]))")  # Chinese and Japanese: a pair is a word
 _WORD = re.compile(r"[^\s!-/:-@\[-`{-~]+")  # \w would cut the words of scripts with vowel signs
@@ -58,6 +52,12 @@ _WORD = re.compile(r"[^\s!-/:-@\[-`{-~]+")  # \w would cut the words of scripts 
 def words_of(text: str) -> list[str]:
     text = _UNSPACED.sub(r"\1\2 ", _SLASHED.sub(r"\1\2", text.casefold()))
     return [ABBREVIATIONS.get(word, word) for word in _WORD.findall(text)]
+
+
+def stop_words() -> frozenset[str]:
+    from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
+
+    return ENGLISH_STOP_WORDS
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,13 +76,25 @@ class TextEncoder:
         """[texts, n-grams] Rows of length one, so that their products are cosines."""
         vectors = _ngram_counts(texts)
         vectors.data = (1 + np.log(vectors.data)) * self.rarity[vectors.indices]
-        return sparse.csr_array(normalize(vectors)) if len(texts) else vectors
+        return unit_rows(vectors)
 
 
 def _ngram_counts(texts: Sequence[str]) -> sparse.csr_array:
-    """Cutting a word into n-grams is slow and words repeat, so each is cut once."""
-    lists = [words_of(text) for text in texts]
+    """Cutting a word into n-grams is slow, and words and whole texts repeat, so each is cut once."""
+    from sklearn.feature_extraction.text import HashingVectorizer
+
+    ngrams = HashingVectorizer(
+        analyzer="char_wb",
+        ngram_range=(2, 4),
+        n_features=2**18,
+        strip_accents="unicode",
+        alternate_sign=False,
+        norm=None,
+        dtype=np.float32,
+    )
+    text, distinct = pd.factorize(np.array(texts, object))
+    lists = [words_of(one) for one in distinct]
     word, words = pd.factorize(np.array([word for words in lists for word in words], object))
     offsets = np.cumsum([0, *map(len, lists)])
-    usage = sparse.csr_array((np.ones(len(word), np.float32), word, offsets), (len(texts), len(words) + 1))
-    return sparse.csr_array(usage @ _NGRAMS.transform([*words, ""]))
+    usage = sparse.csr_array((np.ones(len(word), np.float32), word, offsets), (len(lists), len(words) + 1))
+    return sparse.csr_array(usage @ ngrams.transform([*words, ""]))[text]

@@ -11,8 +11,8 @@ from scipy import sparse
 
 from recommender.advice.materials.parts import Parts
 from recommender.advice.materials.words import words_of
-from recommender.materials.matrices import matrix, unit_rows
 from recommender.materials.setting import Setting
+from recommender.matrices import matrix, unit_rows
 from recommender.storage import State
 
 LEAST_PARTS = 2

@@ -13,7 +13,7 @@ from scipy import sparse
 from recommender.advice.materials.parts import PROCESS, PRODUCT, Parts
 from recommender.advice.materials.words import words_of
 from recommender.gate import LEAST_CLUSTERS
-from recommender.materials.matrices import matrix, membership, sum_of_others, unit_rows
+from recommender.matrices import matrix, membership, sum_of_others, unit_rows
 from recommender.storage import State
 
 AXES = 32

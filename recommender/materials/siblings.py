@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from recommender.advice.materials.parts import ASSEMBLY, PRODUCT, Parts
-from recommender.materials.matrices import membership, sum_of_others
+from recommender.matrices import membership, sum_of_others
 
 DOUBT = 0.2
 """Added to both counts, in parts."""

@@ -30,6 +30,7 @@ SIBLING_START = 0.3
 PROPERTY_BANDS = 4
 THREADS_FROM = 1_000
 """With fewer parts the work is mostly in Python, which threads only slow."""
+MOST_WEIGHED = 4_000
 MOST_PARTS = 30_000
 MOST_CELLS = 6_000_000
 """Parts times materials, which is what time and memory grow with."""
@@ -150,7 +151,8 @@ def _fit(
     logits: Mapping[str, np.ndarray], start: Mapping[str, float], chosen: np.ndarray
 ) -> dict[str, float]:
     """The likeliest weights, which stay near `start` where cases are few."""
-    rows, materials = np.nonzero(chosen)
+    uses = np.argwhere(chosen)
+    rows, materials = uses[:: len(uses) // MOST_WEIGHED + 1].T
     cases = {name: table[rows] for name, table in logits.items()}
     started = np.sum([weight * cases[name] for name, weight in start.items()], axis=0)
     fitted = fit_weights({"": started} | cases, materials, np.ones(started.shape, bool))

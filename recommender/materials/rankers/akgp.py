@@ -5,7 +5,6 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
-import torch
 
 from recommender.materials.features import Features
 from recommender.materials.rankers.base import Lesson, Ranker
@@ -13,7 +12,7 @@ from recommender.models.akgp import AKGP, AKGPConfig
 from recommender.models.data import Dataset, Ragged, Sequences
 from recommender.progress import silent
 from recommender.storage import State
-from recommender.training import Options
+from recommender.training import Options, limited_threads
 
 BANDS = 12
 CONFIG = AKGPConfig(epochs=20, folds=4, learning_rate=0.01, l2=1e-4, dropout=0.3)
@@ -43,12 +42,8 @@ class Graph(Ranker):
             triples=np.stack([known["material"].to_numpy(int), relations, tails], axis=1),
             traits=np.stack(_traits(lesson.features, n_materials), axis=1),
         )
-        threads = torch.get_num_threads()
-        torch.set_num_threads(1)  # with steps so small, threads on a busy host mostly wait for each other
-        try:
+        with limited_threads(1):  # with steps so small, threads on a busy host mostly wait for each other
             return AKGP.fit(dataset, CONFIG, replace(options, progress=silent)).state()
-        finally:
-            torch.set_num_threads(threads)
 
     @cached_property
     def _model(self) -> AKGP:

@@ -7,8 +7,8 @@ from scipy import sparse
 from scipy.special import softmax
 
 from recommender.materials.features import Features
-from recommender.materials.matrices import matrix
 from recommender.materials.rankers.base import Lesson, Ranker
+from recommender.matrices import matrix
 from recommender.storage import State
 from recommender.training import Options
 
@@ -16,11 +16,15 @@ TRAITS, SETTING = 250, 36
 """How many of the first columns of each a tree may split on."""
 
 FOREST_TREES = 100
+FOREST_EXAMPLES = 500_000
+"""Over all trees: a long list needs fewer of them."""
 FOREST_DOUBT = 0.02
 """The share of the vote that goes by popularity, so that no material is ruled out."""
 
 ROUNDS, STEP, DAMPING = 100, 0.08, 0.15
-PARTS_PER_LEAF, MOST_LEAVES = 30, 200
+PARTS_PER_LEAF = 30
+SPLIT_ON = 4_000
+"""A round's splits are chosen on at most so many parts. Its steps come from all."""
 MIXTURES = 4
 """A round's splits are chosen on so many random mixtures of the materials' gradients."""
 
@@ -36,7 +40,7 @@ class Forest(Ranker):
         inputs, rng = _inputs(lesson.features), np.random.default_rng(options.seed)
         examples = np.asfortranarray(inputs[rows])
         tried, trees = _tried(lesson.features, inputs.shape[1], 0.5), []
-        n_trees = FOREST_TREES // (2 if len(rows) > 10_000 else 1)
+        n_trees = int(np.clip(FOREST_EXAMPLES // len(rows), FOREST_TREES // 2, FOREST_TREES))
         for seed in rng.integers(2**31, size=n_trees):
             tree = ExtraTreeClassifier(max_features=tried, min_samples_split=5, random_state=seed)
             leaves = tree.fit(examples, materials, shares).apply(examples)
@@ -58,18 +62,19 @@ class Boosting(Ranker):
 
         inputs, rng = _inputs(lesson.features), np.random.default_rng(options.seed)
         n_parts, n_materials = lesson.chosen.shape
-        start = np.log(lesson.popularity)
-        logits, trees = np.tile(start, (n_parts, 1)), []
+        start, chosen, sample = np.log(lesson.popularity), lesson.chosen.astype("f4"), min(n_parts, SPLIT_ON)
+        logits, trees = np.tile(start.astype("f4"), (n_parts, 1)), []
         size = {
             "max_features": _tried(lesson.features, inputs.shape[1], 1.0),
-            "max_leaf_nodes": min(8 + n_parts // PARTS_PER_LEAF, MOST_LEAVES),
+            "max_leaf_nodes": 8 + sample // PARTS_PER_LEAF,
         }
         for seed in rng.integers(2**31, size=ROUNDS):
             chances = softmax(logits, axis=1)
-            gradients = lesson.chosen - chances
+            gradients, mixtures = chosen - chances, rng.normal(size=(n_materials, MIXTURES)).astype("f4")
+            rows = rng.choice(n_parts, sample, replace=False) if sample < n_parts else slice(None)
             tree = DecisionTreeRegressor(**size, random_state=seed)
-            leaves = tree.fit(inputs, gradients @ rng.normal(size=(n_materials, MIXTURES))).apply(inputs)
-            within = matrix(leaves, np.arange(n_parts), (tree.tree_.node_count, n_parts))
+            leaves = tree.fit(inputs[rows], gradients[rows] @ mixtures).apply(inputs)
+            within = matrix(leaves, np.arange(n_parts), (tree.tree_.node_count, n_parts)).astype("f4")
             curvature = within @ (chances * (1 - chances)) + DAMPING
             steps = STEP * (within @ gradients / curvature).clip(-4, 4)  # Newton's step
             logits += steps[leaves]

@@ -37,7 +37,7 @@ class AKCISRConfig(Config):
     batch_size: int = 256
     run: int = 16
     """How many targets in a row of one user stay together in a batch, and so share their work."""
-    epoch_size: int = 50_000
+    epoch_size: int = 16_000
     """The most targets in an epoch. Larger data is sampled anew for each."""
     recency: float = 0.0
     """How far that sample favours late targets: a chance falls as this power of the items still to come."""

@@ -56,8 +56,7 @@ class AKGP(Model):
 
 def loss(network: AKGPNetwork, links: Links, context: Tensor, targets: Targets) -> Tensor:
     """Eq. 23 for one fold, as a mean over its targets. The optimiser adds the penalty."""
-    users, items = network.towers(network.entity_table(links), links, context)
-    users = users.index_select(0, targets.users)
+    users, items = network.towers(network.entity_table(links), links, context, targets.users)
     each = network.config.negatives
     if network.config.stratified:
         negatives, weights = stratified_negatives(users, items, targets, each)

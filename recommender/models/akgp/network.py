@@ -115,8 +115,8 @@ class AKGPNetwork(Network):
         vectors = self.aggregate_user(self.dropout(self.layers(sums))).tanh()
         return nn.functional.pad(vectors, (0, 1), value=1.0)
 
-    def towers(self, table: Tensor, links: Links, context: Tensor) -> tuple[Tensor, Tensor]:
-        """Users [users, d + 1] and items [items, d + 1], whose inner product is Eq. 22.
+    def towers(self, table: Tensor, links: Links, context: Tensor, users: Tensor) -> tuple[Tensor, Tensor]:
+        """These users [users, d + 1] and all items [items, d + 1], whose inner product is Eq. 22.
 
         `context` [interactions] is 1 for those that the towers may see, and 0 for the rest.
         """
@@ -127,14 +127,14 @@ class AKGPNetwork(Network):
         vectors = self.aggregate_item(self.dropout(layers)).tanh()  # Eq. 21
         counts = 0.5 + links.user_items.times(table.new_ones(len(user_sums), 1), context, transposed=True)
         popularity = self.popularity * (counts / counts.mean()).log()
-        return self.user_tower(user_sums), torch.cat([vectors, popularity], 1)
+        return self.user_tower(user_sums.index_select(0, users)), torch.cat([vectors, popularity], 1)
 
     @torch.no_grad()
     def settle(self, links: Links, context: Tensor) -> None:
         """Keep what scoring needs, so that it needs neither the graph nor the interactions."""
         table = self.entity_table(links)
         self.table[links.sources] = table
-        self.item_vectors = self.towers(table, links, context)[1]
+        self.item_vectors = self.towers(table, links, context, links.sources[:0])[1]
 
     def logits(self, queries: Queries) -> Tensor:
         sequences, sequence, prefix = queries.sequences, queries.sequence, queries.prefix

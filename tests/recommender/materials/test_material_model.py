@@ -11,9 +11,9 @@ from recommender.errors import RecommenderError
 from recommender.materials import evaluation, training
 from recommender.materials.features import Vocabulary
 from recommender.materials.folds import Folds
-from recommender.materials.matrices import matrix
 from recommender.materials.model import Model
 from recommender.materials.rankers import trees
+from recommender.matrices import matrix
 from recommender.training import Options
 from tests.material_lists import USUAL, design_of, parts_list
 

@@ -58,7 +58,10 @@ def test_towers_agree_with_the_equations(settings):
     dataset, config = tangled(), AKGPConfig(dimensions=8, **settings)
     network = scrambled(AKGPNetwork(dataset.sizes, config))
     links, context = Links(dataset, both_ways(dataset), config.depth, CPU), dataset.steps < 4
-    users, items = network.towers(network.entity_table(links), links, torch.tensor(context).double())
+    everyone = torch.arange(dataset.n_users)
+    users, items = network.towers(
+        network.entity_table(links), links, torch.tensor(context).double(), everyone
+    )
     assert_same_values_and_gradients(users @ items.T, slow_scores(network, dataset, context), network)
 
 

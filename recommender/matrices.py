@@ -1,3 +1,5 @@
+"""Sparse matrices of who belongs where."""
+
 import numpy as np
 import pandas as pd
 from scipy import sparse
@@ -22,4 +24,6 @@ def sum_of_others(inside: sparse.csr_array, values: np.ndarray) -> np.ndarray:
 
 
 def unit_rows(table: sparse.csr_array) -> sparse.csr_array:
-    return sparse.diags_array(1 / np.sqrt(table.power(2).sum(axis=1)).clip(1e-12)) @ table
+    table = table.tocsr()
+    lengths = np.sqrt(table.power(2).sum(axis=1)).clip(1e-12).repeat(np.diff(table.indptr))
+    return sparse.csr_array((table.data / lengths, table.indices, table.indptr), table.shape)
