@@ -1,30 +1,26 @@
 """What a request costs on a SIMULATED plant of 50,000 machines, and whether a refresh disturbs clients."""
 
 import json
-import os
-import re
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing
 from http.client import HTTPConnection, HTTPException
 from itertools import cycle, islice
 from pathlib import Path
-from typing import Any
 from unittest.mock import patch
 
 import numpy as np
 
 from benchmarks.figures import Figure, option_parser
 from benchmarks.plants import FAULTS, PLACES, THINGS, Size, generate
-from deploy.local_neo4j import LocalNeo4j
+from benchmarks.serving import COMMAND, get, milliseconds, own_workspace, serving
 from wrenchgraph import Plant
 from wrenchgraph.web.formats import link
 
-COMMAND = [sys.executable, "-m", "wrenchgraph"]
 REQUESTS = 200
 CLIENTS = 20
 PAUSE_SECONDS = 0.25
@@ -41,7 +37,7 @@ def main(arguments: list[str]) -> Iterable[Figure]:
     options = parser.parse_args(arguments)
     with ExitStack() as stack:
         folder = options.keep or Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        stack.enter_context(patch.dict(os.environ, _environment(stack, folder, options.store), clear=True))
+        stack.enter_context(own_workspace(folder, options.store))
         plant = stack.enter_context(Plant.open())
         if not plant.fleet()["as_of"]:
             _build(plant, options.machines, options.model)
@@ -58,7 +54,7 @@ def main(arguments: list[str]) -> Iterable[Figure]:
 
 def top_ten(plant: Plant, client: HTTPConnection, machines: Sequence[str]) -> Iterator[Figure]:
     """The three are timed in turn for each machine, so that a busy moment slows them alike."""
-    _get(client, link("/api/failures", machine=machines[0]))
+    get(client, link("/api/failures", machine=machines[0]))
     plant.failures(machines[0])
     times = []
     with plant._workspace.store.reading() as graph:
@@ -66,9 +62,9 @@ def top_ten(plant: Plant, client: HTTPConnection, machines: Sequence[str]) -> It
             with patch.object(type(graph), "execute", autospec=True, side_effect=type(graph).execute) as spy:
                 plant.failures(machine)
             queries = [call.args[1:] for call in spy.call_args_list]
-            bare = sum(_milliseconds(graph.execute, *query) for query in queries)
-            request = _milliseconds(_get, client, link("/api/failures", machine=machine))
-            times.append((bare, _milliseconds(_get, client, EMPTY, 404), request))
+            bare = sum(milliseconds(graph.execute, *query) for query in queries)
+            request = milliseconds(get, client, link("/api/failures", machine=machine))
+            times.append((bare, milliseconds(get, client, EMPTY, 404), request))
     bare, empty, request = np.median(times, axis=0)
     yield Figure(f"top ten: its {len(queries)} bare Cypher queries, median (ms)", bare)
     yield Figure("an empty request, median (ms)", empty)
@@ -79,8 +75,8 @@ def top_ten(plant: Plant, client: HTTPConnection, machines: Sequence[str]) -> It
 
 
 def latency(client: HTTPConnection, name: str, addresses: Sequence[str]) -> Iterator[Figure]:
-    yield Figure(f"{name}: the first request (ms)", _milliseconds(_get, client, addresses[0]))
-    p95 = np.percentile([_milliseconds(_get, client, address) for address in addresses], 95)
+    yield Figure(f"{name}: the first request (ms)", milliseconds(get, client, addresses[0]))
+    p95 = np.percentile([milliseconds(get, client, address) for address in addresses], 95)
     yield Figure(f"{name}: p95 (ms)", p95, goal=None if "page" in name else 100, lower_is_better=True)
 
 
@@ -90,14 +86,14 @@ def during_refresh(port: int, questions: dict[str, list[str]], model: str) -> It
 
     def scored() -> str:
         with closing(HTTPConnection("127.0.0.1", port)) as client:
-            return json.loads(_get(client, "/api/fleet"))["scored"]
+            return json.loads(get(client, "/api/fleet"))["scored"]
 
     def ask(start: int) -> list[bool]:
         failed, afterwards = [], len(questions)
         for address in islice(cycle(addresses), 31 * start, None):
             with closing(HTTPConnection("127.0.0.1", port, timeout=300)) as client:
                 try:
-                    failed.append(not _get(client, address))
+                    failed.append(not get(client, address))
                 except (OSError, HTTPException) as error:
                     failed.append(True)
                     print(error, file=sys.stderr)
@@ -117,39 +113,6 @@ def during_refresh(port: int, questions: dict[str, list[str]], model: str) -> It
     yield Figure(
         "the new results are served, with no restart", not refresh.returncode and scored() > before, 1
     )
-
-
-@contextmanager
-def serving(*options: str) -> Iterator[int]:
-    """Run `wrenchgraph serve` on a free port of loopback."""
-    with (
-        tempfile.NamedTemporaryFile() as log,
-        subprocess.Popen([*COMMAND, "serve", "--port", "0", *options], stderr=log) as server,
-    ):
-        try:
-            while not (found := re.search(r"127\.0\.0\.1:(\d+)", said := Path(log.name).read_text())):
-                if server.poll() is not None:
-                    raise RuntimeError(f"The server did not start: {said}")
-                time.sleep(0.05)
-            yield int(found[1])
-        finally:
-            server.terminate()
-            print(Path(log.name).read_text(), file=sys.stderr)
-
-
-def _environment(stack: ExitStack, folder: Path, store: str) -> dict[str, str]:
-    """Whatever the user's own says, the simulated plant has a workspace and a graph to itself."""
-    kept = {
-        name: value for name, value in os.environ.items() if not name.startswith(("NEO4J_", "WRENCHGRAPH_"))
-    }
-    if store == "neo4j":
-        server = stack.enter_context(LocalNeo4j(folder / "server"))
-        kept |= {
-            "NEO4J_URI": server.uri,
-            "NEO4J_USERNAME": server.username,
-            "NEO4J_PASSWORD": server.password,
-        }
-    return kept | {"WRENCHGRAPH_HOME": str(folder / store)}
 
 
 def _build(plant: Plant, machines: int, model: str) -> None:
@@ -173,18 +136,3 @@ def _questions(machines: Sequence[str]) -> dict[str, list[str]]:
         "failure page": [link("/failure", id=f"F{number}") for number in range(20)],
         "new-part page": [link("/part", name=thing) for thing in things[:20]],
     }
-
-
-def _get(client: HTTPConnection, address: str, expected: int = 200) -> bytes:
-    client.request("GET", address)
-    response = client.getresponse()
-    body = response.read()
-    if response.status != expected:
-        raise HTTPException(f"{address} gave {response.status}: {body[-300:]!r}")
-    return body
-
-
-def _milliseconds(action: Callable[..., Any], *arguments: Any) -> float:
-    began = time.perf_counter()
-    action(*arguments)
-    return 1000 * (time.perf_counter() - began)

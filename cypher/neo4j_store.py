@@ -17,12 +17,14 @@ from neo4j.exceptions import (
     NotALeader,
 )
 
+from cypher import neo4j_statements as statements
 from cypher import schema
 from cypher.errors import StoreAwayError, StoreError
 from cypher.lease import Lease
+from cypher.neo4j_reads import read_table
 from cypher.query import Query
 from cypher.schema import Link, Node
-from cypher.store import MARK_LOAD, WRITER_WAIT_SECONDS, Reader, Store, Writer
+from cypher.store import WRITER_WAIT_SECONDS, Reader, Store, Writer
 
 BATCH = 5_000
 CONNECT_SECONDS = 5.0
@@ -114,18 +116,10 @@ class _Graph(Writer):
         self._lease = lease
 
     def execute(self, query: Query, parameters: Mapping[str, Any]) -> pa.Table:
-        def fetch(transaction: neo4j.ManagedTransaction) -> tuple[tuple[str, ...], list[neo4j.Record]]:
-            result = transaction.run(query.text, dict(parameters))
-            return result.keys(), list(result)
+        def fetch(transaction: neo4j.ManagedTransaction) -> pa.Table:
+            return read_table(transaction, query, dict(parameters))
 
-        names, records = self._write(fetch) if self._lease else self._session.execute_read(fetch)
-        columns = zip(*records, strict=True) if records else [()] * len(names)
-        return pa.table(
-            {
-                name: _to_arrow(values, query.type_of(name))
-                for name, values in zip(names, columns, strict=True)
-            }
-        )
+        return self._write(fetch) if self._lease else self._session.execute_read(fetch)
 
     def _merge(
         self, node: Node, rows: pa.Table, links: Mapping[Link, pa.Table], mark: str | None, overwrite: bool
@@ -134,15 +128,17 @@ class _Graph(Writer):
         batches = _batches(rows, links)
         if mark and overwrite and len(batches) > 1:  # a large load, whose records are likely to be new
             batches = [batch for batch in batches if not self._created(node, mark, *batch)]
-        merge = _merge_nodes(node, rows.column_names, marked=mark is not None, overwrite=overwrite)
+        merge = statements.merge_nodes(node, rows.column_names, marked=mark is not None, overwrite=overwrite)
 
         def write(transaction: neo4j.ManagedTransaction, rows: pa.Table, links: _Links) -> None:
             merged = transaction.run(merge, _to_lists(rows), mark=mark).single(strict=True)
             for link, table in links.items():
                 if merged["linked"]:
-                    transaction.run(_delete_links(link), owners=merged["linked"])
+                    transaction.run(statements.delete_links(link), owners=merged["linked"])
                 if len(table):
-                    _check_linked(transaction.run(_create_links(link), _to_lists(table)), {link: table})
+                    _check_linked(
+                        transaction.run(statements.create_links(link), _to_lists(table)), {link: table}
+                    )
 
         for batch in batches:
             self._write(write, *batch)
@@ -150,7 +146,7 @@ class _Graph(Writer):
     def _created(self, node: Node, mark: str, rows: pa.Table, links: _Links) -> bool:
         """CREATE is much quicker than MERGE. Where a record exists, the key's constraint undoes the batch."""
         links = {link: table for link, table in links.items() if len(table)}
-        statement = _create_records(node, rows.column_names, list(links))
+        statement = statements.create_records(node, rows.column_names, list(links))
         parameters = _to_lists(rows) | {"mark": mark}
         for number, table in enumerate(links.values()):
             parameters |= {f"{number}_{name}": column for name, column in _by_other(table, rows).items()}
@@ -203,74 +199,16 @@ def _by_other(links: pa.Table, rows: pa.Table) -> dict[str, Any]:
 
 
 def _declare_schema(session: neo4j.Session) -> None:
-    statements = {Lease.CONSTRAINT_NAME: Lease.CONSTRAINT}
+    declarations = {Lease.CONSTRAINT_NAME: Lease.CONSTRAINT}
     for node in schema.NODES:
         key, index = f"wg_{node.label}_key", f"wg_{node.label}_id"
         target = f"IF NOT EXISTS FOR (n:{node.label})"
-        statements[key] = f"CREATE CONSTRAINT {key} {target} REQUIRE n.wg_key IS UNIQUE"
-        statements[index] = f"CREATE INDEX {index} {target} ON (n.id)"
+        declarations[key] = f"CREATE CONSTRAINT {key} {target} REQUIRE n.wg_key IS UNIQUE"
+        declarations[index] = f"CREATE INDEX {index} {target} ON (n.id)"
     present = session.execute_write(lambda tx: tx.run("SHOW INDEXES YIELD name").value())
-    if missing := [statement for name, statement in statements.items() if name not in present]:
+    if missing := [statement for name, statement in declarations.items() if name not in present]:
         session.execute_write(lambda tx: [tx.run(statement).consume() for statement in missing])
         session.run("CALL db.awaitIndexes()").consume()
-
-
-def _merge_nodes(node: Node, columns: list[str], marked: bool, overwrite: bool) -> str:
-    """Returns the keys of the nodes that have relationships: only those can have any to replace."""
-    values = [f"n.`{name}` = {_cell(name, node.properties[name])}" for name in columns if name != "wg_key"]
-    clauses = [f"UNWIND range(0, size($wg_key) - 1) AS i MERGE (n:{node.label} {{wg_key: $wg_key[i]}})"]
-    if values:
-        clauses.append(f"{'' if overwrite else 'ON CREATE '}SET {', '.join(values)}")
-    if marked:
-        clauses.append(f"SET {MARK_LOAD}")
-    return " ".join([*clauses, "WITH n WHERE EXISTS { (n)--() } RETURN collect(n.wg_key) AS linked"])
-
-
-def _create_records(node: Node, columns: list[str], links: list[Link]) -> str:
-    """Looks up no owner, and each other end once."""
-    values = _values({name: node.properties[name] for name in columns})
-    clauses = [
-        f"UNWIND range(0, size($wg_key) - 1) AS i CREATE (n:{node.label} {{{values}, wg_loads: $mark}}) "
-        "WITH collect(n) AS owners"
-    ]
-    for number, link in enumerate(links):
-        owner, other, start = (f"$`{number}_{name}`" for name in ("owner", "other", "start"))
-        created = link.pattern("n", f":`{link.type}` {{{_values(link.properties, f'{number}_')}}}", "o")
-        clauses.append(
-            f"CALL {{ WITH owners UNWIND range(0, size({other}) - 1) AS run "
-            f"MATCH (o:{link.other.label} {{wg_key: {other}[run]}}) "
-            f"UNWIND range({start}[run], {start}[run + 1] - 1) AS i "
-            f"WITH o, i, owners[{owner}[i]] AS n CREATE {created} }}"
-        )
-    return " ".join([*clauses, "RETURN size(owners)"])
-
-
-def _delete_links(link: Link) -> str:
-    pattern = link.pattern(
-        f":{link.owner.label} {{wg_key: key}}", f"r:`{link.type}`", f"o:{link.other.label}"
-    )
-    return f"UNWIND $owners AS key MATCH {pattern} WHERE o.wg_key IS NOT NULL DELETE r"
-
-
-def _create_links(link: Link) -> str:
-    values = _values(link.properties)
-    return (
-        f"UNWIND range(0, size($owner) - 1) AS i MATCH (n:{link.owner.label} {{wg_key: $owner[i]}}) "
-        f"MATCH (o:{link.other.label} {{wg_key: $other[i]}}) "
-        f"CREATE {link.pattern('n', f':`{link.type}` {{{values}}}', 'o')}"
-    )
-
-
-def _values(properties: Mapping[str, str], prefix: str = "") -> str:
-    return ", ".join(f"`{name}`: {_cell(prefix + name, kind)}" for name, kind in properties.items())
-
-
-def _cell(column: str, kind: str) -> str:
-    cell = f"$`{column}`[i]"
-    if kind == schema.TIME:
-        moment = f"localdatetime('1970-01-01T00:00') + duration({{microseconds: {cell}}})"
-        return f"CASE WHEN {cell} IS NULL THEN null ELSE {moment} END"
-    return cell
 
 
 def _to_lists(table: pa.Table) -> dict[str, Any]:
@@ -279,9 +217,3 @@ def _to_lists(table: pa.Table) -> dict[str, Any]:
         name: (column.cast(pa.int64()) if pa.types.is_timestamp(column.type) else column).to_pylist()
         for name, column in zip(table.column_names, table.columns, strict=True)
     }
-
-
-def _to_arrow(values: tuple[Any, ...], arrow_type: pa.DataType) -> pa.Array:
-    if pa.types.is_timestamp(arrow_type):
-        return pa.array([value and value.to_native() for value in values], arrow_type)
-    return pa.array(values, arrow_type)

@@ -7,7 +7,7 @@ so that an empty or all-null result has the same types as a full one.
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 from importlib.resources import files
 
 import pyarrow as pa
@@ -19,6 +19,15 @@ from cypher.schema import ARROW_TYPES, TEXT
 class Query:
     text: str
     types: Mapping[str, str] = field(default_factory=dict)
+
+    @cached_property
+    def columns(self) -> list[str]:
+        """The names in the last RETURN, where each column is a plain variable or ends in `AS name`."""
+        _, returns, rest = self.text.rpartition("RETURN")
+        outline, nested = rest.partition("\nORDER BY")[0], 1
+        while nested:
+            outline, nested = re.subn(r"\([^()]*\)", "", outline)
+        return [column.split()[-1].strip("`") for column in outline.split(",")] if returns else []
 
     def type_of(self, column: str) -> pa.DataType:
         return ARROW_TYPES[self.types.get(column, TEXT)]

@@ -1,5 +1,6 @@
 """What both stores offer, and the logic that they share."""
 
+import hashlib
 import uuid
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
@@ -27,10 +28,7 @@ MARK_LOAD = (
 class Reader(ABC):
     def query(self, name: str, /, **parameters: Any) -> pd.DataFrame:
         """Run `queries/NAME.cypher`."""
-        table = self.execute(named_query(name), parameters)
-        return (
-            table if len(table) else table.schema.empty_table()
-        ).to_pandas()  # pandas trips over no chunks
+        return frame_of(self.execute(named_query(name), parameters))
 
     def revision(self) -> str | None:
         """A token that changes with every write."""
@@ -39,6 +37,11 @@ class Reader(ABC):
     def identity(self) -> str | None:
         """A name that this graph keeps and no other has, from its first write on."""
         return _checked_stamp(self, restoring=True).get("id")
+
+    def loaded_state(self) -> tuple[str | None, str]:
+        """The `identity`, and a token that changes with the loads: training and scoring leave it as it is."""
+        stamp = _checked_stamp(self)
+        return stamp.get("id"), stamp.get("revision", "").partition(":")[0]
 
     def counts(self) -> dict[str, int]:
         """How many nodes of each label and relationships of each type the product holds."""
@@ -175,6 +178,10 @@ class Store(ABC):
     def _writer(self, wait: float) -> AbstractContextManager[Writer]: ...
 
 
+def frame_of(table: pa.Table) -> pd.DataFrame:
+    return (table if len(table) else table.schema.empty_table()).to_pandas()  # pandas trips over no chunks
+
+
 def _checked_stamp(graph: Reader, restoring: bool = False) -> dict[str, Any]:
     stamp: dict[str, Any] = next(iter(graph.execute(named_query("format"), {}).to_pylist()), {})
     if stamp and stamp["version"] > schema.FORMAT_VERSION:
@@ -191,7 +198,9 @@ def _checked_stamp(graph: Reader, restoring: bool = False) -> dict[str, Any]:
 
 
 def _stamp(graph: Writer, identity: str) -> None:
-    graph.stamp(id=identity, version=schema.FORMAT_VERSION, revision=uuid.uuid4().hex)
+    loads = sorted(map(str, graph.execute(named_query("loads"), {}).to_pylist()))
+    loaded = hashlib.sha256("".join(loads).encode()).hexdigest()[:16]
+    graph.stamp(id=identity, version=schema.FORMAT_VERSION, revision=f"{loaded}:{uuid.uuid4().hex}")
 
 
 def _mark(load: str | None) -> str | None:

@@ -54,17 +54,19 @@ def publish(
     run.details = {"fingerprint": fingerprint(records), "release": version("wrenchgraph")}
     state = models.load(workspace, graph, trained_by)
     if (last := _last_with_same_basis(graph, run)) and module.lists_stand(graph, last):
-        run.id, run.message = last, "Nothing has changed, so the lists stand."
-        run.record(graph, runs.OK)  # renewed, since the lists name it
-        return
-    ranking = module.rank(records, state, options)
-    if not np.isfinite(ranking.select_dtypes("number")).all(axis=None):
-        raise JobError(f"The {run.task} model gave scores that are no numbers. Train again, or roll back.")
-    run.message = f"Wrote back the lists of {ranking.iloc[:, 0].nunique():,} {ranking.columns[0]}s."
-    run.record(graph, runs.RUNNING)  # before the first list that names it
-    module.publish(graph, records, state, ranking, run.id)
-    if isinstance(records, FailureRecords) and len(ranking):
-        accuracy.keep(graph, ranking, records.orders, max(records.as_of, trained["as_of"]))
+        run.id, run.message = last, "Nothing has changed, so the lists stand."  # renewed, as they name it
+    else:
+        ranking = module.rank(records, state, options)
+        if not np.isfinite(ranking.select_dtypes("number")).all(axis=None):
+            raise JobError(
+                f"The {run.task} model gave scores that are no numbers. Train again, or roll back."
+            )
+        run.message = f"Wrote back the lists of {ranking.iloc[:, 0].nunique():,} {ranking.columns[0]}s."
+        run.record(graph, runs.RUNNING)  # before the first list that names it
+        module.publish(graph, records, state, ranking, run.id)
+        if isinstance(records, FailureRecords) and len(ranking):
+            accuracy.keep(graph, ranking, records.orders, max(records.as_of, trained["as_of"]))
+    module.keep_digest(workspace, graph, records, run.id)
     run.record(graph, runs.OK)
 
 

@@ -4,12 +4,12 @@ import json
 from datetime import datetime
 from typing import Any
 
-import pandas as pd
-
 from cypher.store import Reader
 from jobs import health, models, runs
 from jobs.accuracy import live_accuracy
+from jobs.days import today
 from jobs.errors import JobError, RefusedError
+from jobs.plain import rows_of
 from jobs.schedule import Schedule
 from jobs.schedule.config import Config
 from jobs.task import TASKS
@@ -47,16 +47,16 @@ def status(workspace: Workspace) -> dict[str, Any]:
 
 
 def _graph_facts(workspace: Workspace, graph: Reader) -> dict[str, Any]:
-    newest = _records(graph.query("runs/newest", most=RUNS_SHOWN))
+    newest = rows_of(graph.query("runs/newest", most=RUNS_SHOWN))
     return {
         "home": str(workspace.home),
         "graph": workspace.store.location,
         "counts": graph.counts(),
-        "loads": _records(graph.query("loads")),
-        "newest_order": _records(graph.query("runs/newest_order", until=datetime.now()))[0]["date"],
+        "loads": rows_of(graph.query("loads")),
+        "newest_order": rows_of(graph.query("runs/newest_order", until=datetime.now()))[0]["date"],
         "tasks": {task: _task_status(graph, task) for task in TASKS},
         "runs": [run | {"details": json.loads(run["details"])} for run in newest],
-        "readiness": readiness(graph),
+        "readiness": workspace.remembered(f"readiness {today()}", graph, lambda: readiness(graph)),
         "live_accuracy": live_accuracy(graph),
     }
 
@@ -64,7 +64,7 @@ def _graph_facts(workspace: Workspace, graph: Reader) -> dict[str, Any]:
 def _task_status(graph: Reader, task: str) -> dict[str, Any]:
     """`failing` starts as the last run of each kind, for `_judge_unfinished` to sift."""
     live, published = (
-        _records(graph.query(f"runs/{name}", task=task)[:1]) for name in ("chosen", "published")
+        rows_of(graph.query(f"runs/{name}", task=task)[:1]) for name in ("chosen", "published")
     )
     kinds = [runs.TRAIN, runs.ROLLBACK], [runs.SCORE]
     last = [graph.query("runs/last", task=task, steps=steps, outcomes=OUTCOMES) for steps in kinds]
@@ -72,7 +72,7 @@ def _task_status(graph: Reader, task: str) -> dict[str, Any]:
         "live": live[0] if live else None,
         "published": published[0] if published else None,
         "held": runs.is_held(graph, task),
-        "failing": [run for table in last for run in _records(table)],
+        "failing": [run for table in last for run in rows_of(table)],
     }
 
 
@@ -95,7 +95,3 @@ def _model_check(workspace: Workspace, graph: Reader, live: dict[str, Any] | Non
     except RefusedError as error:
         return None, str(error)
     return None, ""
-
-
-def _records(table: pd.DataFrame) -> list[dict[str, Any]]:
-    return table.astype(object).where(table.notna(), None).to_dict("records")

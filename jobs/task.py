@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
     from cypher.schema import Link
     from cypher.store import Reader, Writer
+    from jobs.workspace import Workspace
     from recommender.backtest import Backtest
     from recommender.gate import Trained
     from recommender.storage import State
@@ -58,6 +59,9 @@ class Task(Protocol[R]):
 
     def publish(self, graph: Writer, records: R, state: State, ranking: pd.DataFrame, run: str) -> None:
         """Write the ranking back."""
+
+    def keep_digest(self, workspace: Workspace, graph: Reader, records: R, run: str) -> None:
+        """Leave what speeds the look-ups of that run's lists."""
 
     def backtest(
         self, records: R, what: str, model: str, options: Options, test_from: datetime | None

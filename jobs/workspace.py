@@ -15,7 +15,7 @@ class Workspace:
 
     home: Path
     store: Store
-    _memory: dict[str, tuple[str | None, Any]] = field(default_factory=dict, repr=False)
+    _memory: tuple[str | None, dict[str, Any]] = field(default_factory=lambda: (None, {}), repr=False)
     _memory_lock: threading.RLock = field(default_factory=threading.RLock, repr=False)
 
     def model_folder(self, run: str) -> Path:
@@ -23,10 +23,12 @@ class Workspace:
 
     def remembered(self, name: str, graph: Reader, make: Callable[[], T]) -> T:
         """What `make` gives, worked out once for each revision of the graph."""
-        revision, kept = graph.revision(), self._memory.get(name)
-        if kept and kept[0] == revision:
-            return kept[1]
-        with self._memory_lock:
-            if name not in self._memory or self._memory[name][0] != revision:
-                self._memory[name] = revision, make()
-            return self._memory[name][1]
+        revision, memory = graph.revision(), self._memory
+        if memory[0] != revision:
+            self._memory = memory = revision, {}
+        known = memory[1]
+        if name not in known:
+            with self._memory_lock:
+                if name not in known:
+                    known[name] = make()
+        return known[name]

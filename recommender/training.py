@@ -2,10 +2,11 @@
 
 import copy
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import torch
@@ -13,6 +14,11 @@ import torch
 from recommender.errors import RecommenderError
 from recommender.progress import Progress, silent
 
+S = TypeVar("S")
+T = TypeVar("T")
+
+MOST_THREADS = 6
+"""Each holds a block in memory."""
 AVERAGING = 6
 """The averaged weights lag the optimiser's by about one in this many of the steps taken so far."""
 
@@ -60,6 +66,17 @@ def limited_threads(count: int) -> Iterator[None]:
         yield
     finally:
         torch.set_num_threads(before)
+
+
+def in_threads(work: Callable[[S], T], blocks: Sequence[S]) -> Iterator[T]:
+    """`map`, for work that is mostly outside Python, and that draws on no global random state."""
+    count = min(torch.get_num_threads(), len(blocks), MOST_THREADS)
+    if count < 2:
+        yield from map(work, blocks)
+        return
+    share = torch.get_num_threads() // count
+    with limited_threads(share), ThreadPoolExecutor(count) as pool:
+        yield from pool.map(work, blocks)
 
 
 class Optimiser:

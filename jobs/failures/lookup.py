@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
@@ -13,10 +13,15 @@ from cypher.store import Reader
 from jobs import runs
 from jobs.errors import JobError
 from jobs.failures.facts import Facts
+from jobs.plain import or_none
 from jobs.published import find, whole_lists
 from jobs.workspace import Workspace
 from recommender.advice.failures.evidence import Dossier
 from recommender.metrics import TOP
+
+if TYPE_CHECKING:
+    from recommender.failures.log import Log
+    from recommender.failures.ranker import FailureRanker
 
 LOSSES = {"downtime": "downtime_hours", "cost": "cost"}
 SIMILAR_ORDERS = 5
@@ -49,10 +54,11 @@ def look_up(workspace: Workspace, machine: str, symptom: str | None, by: str, to
         ranking = (plain and _written_back(graph, machine)) or _on_the_spot(
             workspace, graph, machine, symptom
         )
-        facts = workspace.remembered("failure facts", graph, Facts)
+        basis = or_none(about["run"]), ranking.as_of
+        facts = workspace.remembered(f"facts {basis}", graph, lambda: Facts(workspace, graph, *basis))
         rows = _listed(graph, facts, ranking, by, top)
         dossier = _dossier(graph, machine, ranking.as_of)
-        profiles = facts.profiles(graph, [row["failure"] for row in rows], ranking.as_of)
+        profiles = facts.profiles(graph, [row["failure"] for row in rows])
     for row, profile in zip(rows, profiles, strict=True):
         row |= dossier.explain(row["failure"], profile)
         if alike := next(
@@ -62,7 +68,7 @@ def look_up(workspace: Workspace, machine: str, symptom: str | None, by: str, to
     table = pd.DataFrame(rows)
     table.attrs = {
         "machine": machine,
-        "name": about["name"] if pd.notna(about["name"]) else None,
+        "name": or_none(about["name"]),
         "as_of": ranking.as_of,
         "model": ranking.model,
         "notes": [*ranking.notes, *[BY_COUNTS] * (ranking.model == "counts"), *dossier.notes()],
@@ -80,16 +86,27 @@ def _written_back(graph: Reader, machine: str) -> _Ranking | None:
 
 
 def _on_the_spot(workspace: Workspace, graph: Reader, machine: str, symptom: str) -> _Ranking:
-    live = runs.require_live_run(graph, "failures")
-    from jobs.failures.live import live_model  # torch is slow to import
+    ranker, log = workspace.remembered("failures", graph, lambda: _live_model(workspace, graph))
     from recommender.failures.consultation import consult
 
-    ranker, log = workspace.remembered(
-        "failures", graph, lambda: live_model(workspace, graph, live["trained_by"])
-    )
     answer = consult(ranker, log, machine, symptom)
     similar = answer.similar_orders.to_dict("records")
     return _Ranking(answer.ranking, log.records.as_of, ranker.model, answer.notes, similar)
+
+
+def _live_model(workspace: Workspace, graph: Reader) -> "tuple[FailureRanker, Log]":
+    """The live model and the newest records, on the CPU: one machine is too little work for a GPU."""
+    live = runs.require_live_run(graph, "failures")
+    from jobs import models
+    from jobs.failures.records import export
+    from recommender.failures.ranker import FailureRanker, log_of  # only now, as it imports torch
+
+    ranker = FailureRanker.from_state(models.load(workspace, graph, live["trained_by"]), "cpu")
+    records = export(graph)
+    log = records and log_of(records, ranker.grouping)
+    if not log or not len(log.events):
+        raise JobError("The graph holds no failures to rank. Load work orders with `wrenchgraph ingest`.")
+    return ranker, log
 
 
 def _listed(graph: Reader, facts: Facts, ranking: _Ranking, by: str, top: int) -> list[dict[str, Any]]:
@@ -97,7 +114,7 @@ def _listed(graph: Reader, facts: Facts, ranking: _Ranking, by: str, top: int) -
     failures, chances = (
         ranking.rows[name].tolist()[: None if by in LOSSES else top] for name in ranking.rows
     )
-    entries = facts.entries(graph, failures, ranking.as_of)
+    entries = facts.entries(graph, failures)
     rows = [
         {"failure": failure, "probability": chance, **entry}
         for failure, chance, entry in zip(failures, chances, entries, strict=True)

@@ -1,6 +1,7 @@
 """Failures as a `jobs.task.Task`."""
 
 from datetime import datetime
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -8,7 +9,9 @@ import pandas as pd
 from cypher import schema
 from cypher.keys import keys_of
 from cypher.store import Reader, Writer
+from jobs.failures import facts
 from jobs.failures.records import export
+from jobs.workspace import Workspace
 from recommender.backtest import Backtest
 from recommender.errors import RecommenderError
 from recommender.failures import training
@@ -20,7 +23,17 @@ from recommender.gate import Trained
 from recommender.storage import State
 from recommender.training import Options
 
-__all__ = ["MODELS", "RESULTS", "backtest", "export", "lists_stand", "publish", "rank", "train"]
+__all__ = [
+    "MODELS",
+    "RESULTS",
+    "backtest",
+    "export",
+    "keep_digest",
+    "lists_stand",
+    "publish",
+    "rank",
+    "train",
+]
 
 MODELS = tuple(RECIPES)
 RESULTS = schema.LIKELY_FAILURE
@@ -38,12 +51,14 @@ def rank(records: FailureRecords, state: State, options: Options) -> pd.DataFram
         raise RecommenderError("No corrective work order has a failure code. Run `wrenchgraph refresh`.")
     in_service_on = records.as_of if records.is_past else max(records.as_of, datetime.now())
     cases = Cases.on(log.today, np.flatnonzero(~(records.machines["retired"] <= in_service_on)))
-    lists, done = [pd.DataFrame(columns=["machine", "rank", "failure", "probability"])], 0
-    options.progress("Scoring machines", done, len(cases))
-    for block, chances in ranker.chances(log, cases):
-        lists.append(top_tens(log, chances, pd.DataFrame({"machine": log.machines[block.machine]})))
-        options.progress("Scoring machines", done := done + len(block), len(cases))
-    return pd.concat(lists[1:] or lists, ignore_index=True)
+    if not len(cases):
+        return pd.DataFrame(columns=["machine", "rank", "failure", "probability"])
+
+    def lists_of(block: Cases, chances: np.ndarray) -> pd.DataFrame:
+        return top_tens(log, chances, pd.DataFrame({"machine": log.machines[block.machine]}))
+
+    lists = ranker.map_chances(log, cases, lists_of, partial(options.progress, "Scoring machines"))
+    return pd.concat(lists, ignore_index=True)
 
 
 def lists_stand(graph: Reader, run: str) -> bool:
@@ -57,6 +72,10 @@ def publish(graph: Writer, records: FailureRecords, state: State, ranking: pd.Da
     results = ranking.assign(owner=keys_of(ranking["machine"]), other=keys_of(ranking["failure"]))
     graph.replace_results(RESULTS, results, run)
     graph.query("failures/drop_unused_derived")
+
+
+def keep_digest(workspace: Workspace, graph: Reader, records: FailureRecords, run: str) -> None:
+    facts.keep_digest(workspace, graph, run, records.as_of)
 
 
 def backtest(

@@ -21,7 +21,7 @@ from jobs.materials.question import (
     unfamiliar,
     with_requirements,
 )
-from jobs.materials.records import Records, read_records
+from jobs.materials.records import remembered_records, remembered_replacements
 from jobs.published import find, whole_lists
 from jobs.workspace import Workspace
 from recommender.advice.materials.design import Design
@@ -79,7 +79,7 @@ def look_up(
             scores = _written_back(graph, design, question, part)
         # A further limit on a known part only screens: the model would take it for another part.
         scores = scores or _live(workspace, graph, design, described if part else question.part)
-        replaced = workspace.remembered("material replacements", graph, lambda: _replacements(graph))
+        replaced = remembered_replacements(workspace, graph)
     frame = shortlist(design, question, scores.values, replaced[replaced["date"] < scores.as_of])
     frame["score"] = frame["score"].where(frame["score"] >= 0)
     notes = [
@@ -97,10 +97,6 @@ def look_up(
         "like": None if question.like is None else design.catalogue.ids[question.like],
     }
     return frame
-
-
-def remembered_records(workspace: Workspace, graph: Reader) -> Records:
-    return workspace.remembered("design records", graph, lambda: read_records(graph))
 
 
 def _written_back(graph: Reader, design: Design, question: Question, part: str) -> Scores | None:
@@ -138,8 +134,3 @@ def _live(workspace: Workspace, graph: Reader, design: Design, part: Parts) -> S
     )
     chances = model.chances(design.parts.among_siblings(part), design.used)[:1]
     return Scores(design.scores(part, chances)[0], run["model"], today())
-
-
-def _replacements(graph: Reader) -> pd.DataFrame:
-    replaced = graph.query("materials/replacements").dropna(subset="material")
-    return replaced.assign(material=replaced["material"].str.split("; ")).explode("material")

@@ -8,8 +8,10 @@ from functools import cache, cached_property
 import numpy as np
 import pandas as pd
 
-from cypher.store import Reader
+from cypher.store import Reader, frame_of
 from jobs.days import today
+from jobs.digests import Digest
+from jobs.workspace import Workspace
 from kg_ingest.properties import display_unit
 from recommender.advice.materials.catalogue import Catalogue, Unit
 from recommender.advice.materials.design import Design
@@ -17,6 +19,7 @@ from recommender.advice.materials.parts import PROCESS, PRODUCT, Parts
 from recommender.advice.materials.screening import Requirement
 
 EXPORTS = ("parts", "part_histories", "materials", "design_triples", "design_values")
+REPLACEMENTS = "replacements"
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,33 @@ class Records:
 def read_records(graph: Reader, as_of: datetime | None = None) -> Records:
     tables = [graph.query(f"export/{name}") for name in EXPORTS]
     return Records([table.sort_values(list(table), ignore_index=True) for table in tables], as_of or today())
+
+
+def keep_digest(workspace: Workspace, graph: Reader, records: Records, run: str) -> None:
+    tables = dict(zip(EXPORTS, records.tables, strict=True))
+    tables[REPLACEMENTS] = graph.query(f"materials/{REPLACEMENTS}")
+    Digest.of(workspace, graph, "materials").write(tables)
+
+
+def remembered_records(workspace: Workspace, graph: Reader) -> Records:
+    def read() -> Records:
+        digest = Digest.of(workspace, graph, "materials")
+        tables = [frame_of(table) for name in EXPORTS if (table := digest.read(name)) is not None]
+        return Records(tables, today()) if len(tables) == len(EXPORTS) else read_records(graph)
+
+    return workspace.remembered("design records", graph, read)
+
+
+def remembered_replacements(workspace: Workspace, graph: Reader) -> pd.DataFrame:
+    """One row for each material of each replaced part."""
+
+    def read() -> pd.DataFrame:
+        table = Digest.of(workspace, graph, "materials").read(REPLACEMENTS)
+        replaced = graph.query(f"materials/{REPLACEMENTS}") if table is None else frame_of(table)
+        replaced = replaced.dropna(subset="material")
+        return replaced.assign(material=replaced["material"].str.split("; ")).explode("material")
+
+    return workspace.remembered(REPLACEMENTS, graph, read)
 
 
 def _parts(parts: pd.DataFrame, uses: pd.DataFrame, triples: pd.DataFrame, values: pd.DataFrame) -> Parts:

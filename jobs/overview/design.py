@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from cypher import schema
-from jobs.materials.lookup import remembered_records
+from jobs.materials.records import remembered_records
 from jobs.overview.tables import joined, lists_by_kind, matching, searchable
 from jobs.published import find
 from jobs.workspace import Workspace

@@ -9,7 +9,8 @@ from cypher.keys import key_of
 from jobs.days import tomorrow
 from jobs.overview import orders
 from jobs.overview.fleet import machine_totals
-from jobs.overview.tables import lists_by_kind, or_none
+from jobs.overview.tables import lists_by_kind
+from jobs.plain import or_none, rows_of
 from jobs.published import find
 from jobs.workspace import Workspace
 
@@ -31,7 +32,7 @@ def record(workspace: Workspace, failure: str) -> dict[str, Any]:
     findings = findings.sort_values(["orders", "name"], ascending=[False, True])
     return {
         "failure": failure,
-        **{name: or_none(value) for name, value in about.to_dict("records")[0].items()},
+        **rows_of(about)[0],
         "attributes": lists_by_kind(attributes),
         "orders": len(events),
         **{name: or_none(round(events[name].sum(min_count=1), 2)) for name in LOSSES},

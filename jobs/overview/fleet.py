@@ -7,7 +7,8 @@ import pandas as pd
 from cypher.store import Reader
 from jobs.days import tomorrow
 from jobs.errors import JobError
-from jobs.overview.tables import days_between, matching, or_none, searchable
+from jobs.overview.tables import days_between, matching, searchable
+from jobs.plain import or_none
 from jobs.workspace import Workspace
 from kg_ingest.catch_all import is_catch_all
 

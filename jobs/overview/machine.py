@@ -9,7 +9,8 @@ from cypher.keys import key_of
 from jobs.errors import NotFoundError
 from jobs.overview import orders
 from jobs.overview.fleet import machine_totals
-from jobs.overview.tables import days_between, lists_by_kind, matching, or_none
+from jobs.overview.tables import days_between, lists_by_kind, matching
+from jobs.plain import rows_of
 from jobs.published import find
 from jobs.workspace import Workspace
 
@@ -37,7 +38,7 @@ def _line_of(fleet: pd.DataFrame, machine: str | None) -> list[dict[str, Any]]:
     """The machine, its parent, and so on up. A register can hold a loop."""
     line: dict[str | None, dict[str, Any]] = {}
     while machine not in line and len(rows := matching(fleet[fleet["machine"] == machine], "")):
-        line[machine] = {name: or_none(value) for name, value in rows.to_dict("records")[0].items()}
+        line[machine] = rows_of(rows)[0]
         machine = line[machine]["parent"]
     return list(line.values())
 

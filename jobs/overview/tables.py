@@ -1,7 +1,6 @@
 """What the overviews share."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import pandas as pd
 
@@ -33,7 +32,3 @@ def days_between(first: pd.Series, last: pd.Series, count: pd.Series) -> pd.Seri
 
 def lists_by_kind(attributes: pd.DataFrame) -> dict[str, list[str]]:
     return {kind: values.tolist() for kind, values in attributes.groupby("kind")["value"]}
-
-
-def or_none(value: Any) -> Any:
-    return None if pd.isna(value) else value

@@ -16,7 +16,7 @@ from recommender.failures.network import SCORED_PAIRS, in_blocks
 from recommender.failures.ranker import FailureRanker, can_learn, log_of, top_tens
 from recommender.failures.records import FailureRecords
 from recommender.failures.scopes import MACHINE
-from recommender.training import Options
+from recommender.training import Options, in_threads
 
 TEST_AFTER = 0.8
 HELD_OUT_AFTER = 7 / 8  # of what comes before the test, which makes 70:10:20
@@ -89,21 +89,21 @@ class Trial:
 
     def _measure(self, cases: Cases, texts: list[str] | None, labels: pd.DataFrame) -> Backtest:
         log, ranker, model = self.log, self.ranker, self.ranker.model
-        rank_blocks, lists, confidence = [], [], []
-        for rows in in_blocks(cases, len(log.failures), SCORED_PAIRS):
+
+        def of_block(rows: slice) -> tuple[pd.DataFrame, pd.DataFrame, np.ndarray]:
             block = cases[rows]
             logits = ranker.logits(log, block, texts and texts[rows])
-            chances = ranker.blend(log, block, logits)
+            chances, seen = ranker.blend(log, block, logits), log.seen(block)
             scores = {model: chances, **self._parts(block, logits)}
             scores |= {name: pareto(log, block) for name, pareto in BASELINES.items()}
-            seen = log.seen(block)
             ranks = {
                 name: metrics.ranks_of(np.where(seen, table, -np.inf), block.failure)
                 for name, table in scores.items()
             }
-            rank_blocks.append(pd.DataFrame(ranks))
-            lists.append(top_tens(log, chances, labels.iloc[rows]))
-            confidence.append(chances.max(axis=1))
+            return pd.DataFrame(ranks), top_tens(log, chances, labels.iloc[rows]), chances.max(axis=1)
+
+        blocks = in_threads(of_block, in_blocks(cases, len(log.failures), SCORED_PAIRS))
+        rank_blocks, lists, confidence = zip(*blocks, strict=True)
         ranks = {name: column.to_numpy() for name, column in pd.concat(rank_blocks).items()}
         weeks, stated, right = cases.day // 7, np.concatenate(confidence), ranks[model] == 1
         figures = tabulate(ranks, weeks, self._slices(cases))

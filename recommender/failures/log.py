@@ -1,5 +1,6 @@
 """The records as numbers: one event for each machine, failure and day."""
 
+import threading
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from datetime import datetime
@@ -71,6 +72,7 @@ class Log:
         events = rows.drop_duplicates().sort_values(["day", "machine"], kind="stable")
         self.events = Cases(*(events[name].to_numpy() for name in ("machine", "day", "failure")))
         self._remembered: dict[Hashable, Any] = {}
+        self._remembering = threading.RLock()
 
     def before(self, day: int) -> "Log":
         return self if day >= self.today else Log(self.records.before(date_of(day)))
@@ -132,6 +134,7 @@ class Log:
 
     def remember(self, key: Hashable, make: Callable[[], T]) -> T:
         """Tables that are built from the log once, and then serve any number of cases."""
-        if key not in self._remembered:
-            self._remembered[key] = make()
-        return self._remembered[key]
+        with self._remembering:
+            if key not in self._remembered:
+                self._remembered[key] = make()
+            return self._remembered[key]

@@ -1,8 +1,8 @@
 """The failure ranker: its parts, blended into calibrated probabilities."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Self, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -19,7 +19,9 @@ from recommender.failures.records import FailureRecords
 from recommender.failures.symptom import SymptomRanker, Symptoms
 from recommender.metrics import best_columns
 from recommender.storage import State
-from recommender.training import Options
+from recommender.training import Options, in_threads
+
+T = TypeVar("T")
 
 PARTS: dict[str, type[Part]] = {
     "evidence": EvidenceRanker,
@@ -108,10 +110,24 @@ class FailureRanker:
         chances = pool(logits, {name: max(weights[name], 1e-3) for name in logits}, log.seen(cases))
         return chances * (1 - chance_of_novelty(log, cases))[:, None]
 
-    def chances(self, log: Log, cases: Cases) -> Iterator[tuple[Cases, np.ndarray]]:
-        """Block by block."""
-        for rows in in_blocks(cases, len(log.failures), SCORED_PAIRS):
-            yield cases[rows], self.blend(log, cases[rows], self.logits(log, cases[rows]))
+    def map_chances(
+        self,
+        log: Log,
+        cases: Cases,
+        condense: Callable[[Cases, np.ndarray], T],
+        progress: Callable[[int, int], object] = lambda done, total: None,
+    ) -> list[T]:
+        """What `condense` makes of each block of cases and its chances. Blocks share the cores."""
+
+        def of_block(rows: slice) -> T:
+            return condense(cases[rows], self.blend(log, cases[rows], self.logits(log, cases[rows])))
+
+        blocks, results = in_blocks(cases, len(log.failures), SCORED_PAIRS), []
+        progress(0, len(blocks))
+        for result in in_threads(of_block, blocks):
+            results.append(result)
+            progress(len(results), len(blocks))
+        return results
 
     def state(self) -> State:
         settings = {

@@ -67,9 +67,9 @@ class Scope:
     def entries(self, log: Log, cases: Cases, candidates: np.ndarray | None) -> Entries:
         groups = self.groups(log, cases)
         if candidates is not None:
-            rows, columns = np.indices(candidates.shape)
+            place = np.arange(candidates.size).reshape(candidates.shape)
             counts = self._look_up(log, groups, cases.day, candidates)
-            return Entries(counts, rows[:, 0], columns, rows * candidates.shape[1] + columns)
+            return Entries(counts, np.arange(len(cases)), place % candidates.shape[1], place)
         # Cases of one day and group are alike, and so are all the failures that a group has never had.
         _, first, row = np.unique(np.column_stack([cases.day, groups]), True, True, axis=0)
         tallies = self._tallies(log)

@@ -60,10 +60,10 @@ def train(
 
 
 def _ranks(ranker: FailureRanker, log: Log, cases: Cases) -> np.ndarray:
-    blocks = ranker.chances(log, cases)
-    return np.concatenate(
-        [ranks_of(np.where(log.seen(block), chances, -np.inf), block.failure) for block, chances in blocks]
-    )
+    def ranks(block: Cases, chances: np.ndarray) -> np.ndarray:
+        return ranks_of(np.where(log.seen(block), chances, -np.inf), block.failure)
+
+    return np.concatenate(ranker.map_chances(log, cases, ranks))
 
 
 def _live_ranks(live: FailureRanker, log: Log, cases: Cases) -> np.ndarray:

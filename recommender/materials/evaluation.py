@@ -13,7 +13,7 @@ from recommender.backtest import Backtest, tabulate, verdict
 from recommender.errors import RecommenderError
 from recommender.gate import LEAST_CASES
 from recommender.materials.folds import Folds
-from recommender.materials.model import shares_of
+from recommender.materials.model import Model, shares_of
 from recommender.materials.training import Study, best_ranks, describe_weights
 from recommender.progress import silent
 from recommender.training import Options
@@ -35,28 +35,32 @@ def backtest(
     splits = list(folds if splits is None else splits)
     recipes = ["auto", "evidence", "akgp"] if model == "auto" else [model]
     materials = pd.Index(sorted(set(parts.uses["material"])))
-    chosen = shares_of(parts, materials)
     helped = [f"{model} with siblings"] if folds.by_product else []
-    scores = {name: np.full(chosen.shape, -np.inf) for name in (*recipes, *helped, BY_KIND, POPULARITY)}
-    weights = []
+    ranked, lists, weights = [], [], []
     for done, (learned, tested) in enumerate(splits):
         options.progress("Backtest", done, len(splits))
-        training, test = parts.take(np.flatnonzero(learned)), parts.take(np.flatnonzero(tested))
-        study = Study(training, catalogue, [*recipes, "counts"], replace(options, progress=silent))
+        study = Study(
+            parts.take(np.flatnonzero(learned)),
+            catalogue,
+            [*recipes, "counts"],
+            replace(options, progress=silent),
+        )
         models = {name: study.model(name) for name in recipes} | {BY_KIND: study.model("counts")}
-        seen, unaided = models[model].materials, replace(test, uses=test.uses.iloc[:0])
-        cells = np.ix_(tested, materials.get_indexer(seen))
-        for name, trained in models.items():
-            scores[name][cells] = trained.chances(unaided, seen)
-        for name in helped:
-            scores[name][tested] = models[model].chances(test, materials)
-        scores[POPULARITY][cells] = study.lesson.popularity
+        test = parts.take(np.flatnonzero(tested))
+        for rows in test.blocks(len(materials)):
+            block = test.among_siblings(test.take(rows))
+            scores = _unaided(models, study.lesson.popularity, block, materials)
+            scores |= {name: models[model].chances(block, materials) for name in helped}
+            chosen = shares_of(block, materials)[: len(rows)]
+            ranks = {name: best_ranks(table[: len(rows)], chosen) for name, table in scores.items()}
+            ranked.append(pd.DataFrame(ranks, np.flatnonzero(tested)[rows]))
+            lists.append(top_tens(block.table["part"][: len(rows)], materials, scores[model][: len(rows)]))
         weights.append(models[model].weights)
     options.progress("Backtest", len(splits), len(splits))
 
-    cases = np.any([tested for _, tested in splits], axis=0)
-    ranks = {name: best_ranks(table[cases], chosen[cases]) for name, table in scores.items()}
-    figures = tabulate(ranks, folds.groups[cases])
+    cases = pd.concat(ranked).sort_index()
+    ranks = {name: cases[name].to_numpy() for name in (*recipes, *helped, BY_KIND, POPULARITY)}
+    figures = tabulate(ranks, folds.groups[cases.index])
     notes = [
         f"{len(splits)} folds of {'whole products' if folds.by_product else 'single parts'}. "
         "A hit is any of a part's materials; requirements screen nothing here.",
@@ -65,7 +69,20 @@ def backtest(
     ]
     return Backtest(
         figures[figures["metric"].isin(METRICS)].reset_index(drop=True),
-        top_tens(parts.table["part"][cases], materials, scores[model][cases]),
-        verdict(ranks, model, [BY_KIND, POPULARITY], folds.groups[cases]),
+        pd.concat(lists).sort_values(["part", "rank"], ignore_index=True),
+        verdict(ranks, model, [BY_KIND, POPULARITY], folds.groups[cases.index]),
         notes,
     )
+
+
+def _unaided(
+    models: dict[str, Model], popularity: np.ndarray, parts: Parts, materials: pd.Index
+) -> dict[str, np.ndarray]:
+    """[parts, materials] From the descriptions alone. A material that training never met is ruled out."""
+    seen, described = models[BY_KIND].materials, replace(parts, uses=parts.uses.iloc[:0])
+    chances = {name: model.chances(described, seen) for name, model in models.items()}
+    scores = {}
+    for name, table in (chances | {POPULARITY: popularity}).items():
+        scores[name] = np.full((len(parts), len(materials)), -np.inf)
+        scores[name][:, materials.get_indexer(seen)] = table
+    return scores

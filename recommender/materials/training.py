@@ -1,12 +1,10 @@
 """Training: each ranker learns once for each fold, to be weighed and judged, and then from everything."""
 
 from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-import torch
 from scipy.special import log_softmax
 
 from recommender.advice.materials.catalogue import FAMILY, Catalogue
@@ -22,7 +20,7 @@ from recommender.materials.model import OWN, Model, shares_of, signatures_of
 from recommender.materials.rankers import RANKERS, Lesson, Ranker
 from recommender.materials.siblings import sibling_logits
 from recommender.metrics import ranks_of
-from recommender.training import Options
+from recommender.training import Options, in_threads
 
 EVIDENCE = ("forest", "boosting", "linear")
 RECIPES = {"auto": (*EVIDENCE, "akgp"), "evidence": EVIDENCE, "akgp": ("akgp",), "counts": ("counts",)}
@@ -77,10 +75,9 @@ class Study:
         self._rankers: dict[str, Ranker] = {}
         self._held_out: dict[str, np.ndarray] = {}
         names = list(dict.fromkeys(name for recipe in recipes for name in RECIPES[recipe]))
-        with ThreadPoolExecutor(torch.get_num_threads() if len(parts) >= THREADS_FROM else 1) as pool:
-            for done, name in enumerate(names):
-                options.progress("Materials", done, len(names))
-                self._learn(name, pool.map if RANKERS[name].in_threads else map)
+        for done, name in enumerate(names):
+            options.progress("Materials", done, len(names))
+            self._learn(name, in_threads if RANKERS[name].in_threads and len(parts) >= THREADS_FROM else map)
         options.progress("Materials", len(names), len(names))
 
     def model(self, recipe: str) -> Model:

@@ -43,6 +43,8 @@ def failures(machine: str, symptom: str | None, by: str, explain: bool, top: int
 
 
 def show_failures(ranking: pd.DataFrame, explain: bool = False) -> None:
+    from jobs.plain import rows_of
+
     numbers = {
         "hours": ("downtime_hours", ",.2f"),
         "cost": ("cost", ",.0f"),
@@ -61,7 +63,7 @@ def show_failures(ranking: pd.DataFrame, explain: bool = False) -> None:
             *(_number(row[column], spec) for column, spec in numbers.values()),
             "\n".join(_details(row) if explain else _summary(row)),
         ]
-        for row in ranking.astype(object).where(ranking.notna(), None).to_dict("records")
+        for row in rows_of(ranking)
     ]
     say(_title(ranking), *ranking.attrs["notes"], "")
     print_table(

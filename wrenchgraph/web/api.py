@@ -6,10 +6,10 @@ from typing import Annotated, Any
 import pandas as pd
 from fastapi import APIRouter, Depends, HTTPException, Query
 
+from jobs.plain import rows_of, with_rows
 from wrenchgraph.web import answers
 from wrenchgraph.web.answers import Page
 from wrenchgraph.web.asking import FailureOrder, Id, MachineOrder, Search, Symptom, ThePlant
-from wrenchgraph.web.plain import rows_of, with_rows
 
 _PROBLEMS = {
     400: "The question cannot be answered as it stands.",

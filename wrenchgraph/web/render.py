@@ -8,11 +8,11 @@ import pandas as pd
 from fastapi import HTTPException, Request, Response
 from fastapi.responses import HTMLResponse
 
+from jobs.plain import rows_of
 from kg_ingest.spreadsheet import csv_text
 from recommender.advice.wording import counted
 from wrenchgraph.errors import UnavailableError, WrenchgraphError
 from wrenchgraph.web import formats
-from wrenchgraph.web.plain import rows_of
 
 T = TypeVar("T")
 

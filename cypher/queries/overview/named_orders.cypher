@@ -1,6 +1,9 @@
 // As machine_orders, for the orders named.
 // types: date TIMESTAMP, downtime_hours DOUBLE, cost DOUBLE
-MATCH (m:Machine)-[:HAD]->(w:WorkOrder) WHERE w.wg_key IN $orders AND m.wg_key IS NOT NULL
+UNWIND $orders AS key
+MATCH (w:WorkOrder {wg_key: key})
+// Optional, because for a plain match the embedded engine reads every machine's orders.
+OPTIONAL MATCH (m:Machine)-[:HAD]->(w) WHERE m.wg_key IS NOT NULL
 OPTIONAL MATCH (w)-[:FOUND|GROUPED_AS]->(f:Failure)
 OPTIONAL MATCH (w)-[r:FIXED_BY]->(fix:Remedy)
 RETURN w.id AS work_order, m.id AS machine, w.date AS date, f.id AS failure, f.name AS name,

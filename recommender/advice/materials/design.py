@@ -42,7 +42,13 @@ class Design:
 
     def scores(self, parts: Parts, chances: np.ndarray) -> np.ndarray:
         """[parts, materials] From the chances of the used materials, those of all, before any screening."""
-        return self.joining.spread(chances, *self.fit.of(parts))
+        names = zip(parts.kinds, parts.nouns, strict=True)
+        familiar = np.array([not self._chosen_for.isdisjoint(both) for both in names], bool)
+        return self.joining.spread(chances, *self.fit.of(parts), familiar)
+
+    @cached_property
+    def _chosen_for(self) -> set[str]:
+        return {*self.parts.kinds[self.usage[0]], *self.parts.nouns[self.usage[0]]}
 
     def rough_chances(self, part: Parts) -> np.ndarray:
         """[1, used] With no model: what similar parts are made of, or else all parts."""

@@ -55,13 +55,18 @@ class Joining:
         stated = [one for one in self._stated_families.get(plain(name), []) if self._offered[one]]
         return sorted({*own, *members, *stated, *self.named(name)}) or [row]
 
-    def spread(self, chances: np.ndarray, fit: np.ndarray, atypical: np.ndarray) -> np.ndarray:
-        """[parts, materials] Each used material's chance, shared among its grades by their fit."""
+    def spread(
+        self, chances: np.ndarray, fit: np.ndarray, atypical: np.ndarray, familiar: np.ndarray
+    ) -> np.ndarray:
+        """[parts, materials] Each used material's chance, shared among its grades by their fit.
+
+        `familiar` [parts] marks those of a kind that the plant has chosen a material for.
+        """
         fit = fit * np.where(self.tried, TRIED_WEIGHT, 1) * np.where(atypical, ATYPICAL, 1)
         exact = self.leads.sum(axis=1) == 1
         broad, untried = self.leads[~exact], self.candidates & ~self.tried
-        # A family with no grade for this use must be a strong favourite to count; a grade in use always does.
-        doubted = np.where(~atypical @ broad.T, 1, chances[:, ~exact].clip(ATYPICAL))
+        # A family with no grade for this use counts only as a strong favourite for a familiar kind of part.
+        doubted = np.where(~atypical @ broad.T, 1, (chances[:, ~exact] * familiar[:, None]).clip(ATYPICAL))
         shares = (doubted * chances[:, ~exact] / (fit @ broad.T)) @ broad
         if untried.any():
             shares += LENT * (chances / (fit @ self._likeness.T).clip(1)) @ self._likeness

@@ -11,6 +11,7 @@ from recommender.advice.materials.words import noun_of, plain, words_of
 PRODUCT, ASSEMBLY, PROCESS, KIND = "product", "assembly", "process", "kind"
 WORD, NOUN, ASSEMBLY_WORD = "#word", "#noun", "assembly word"
 REQUIRED = "#required "
+BLOCK_CELLS = 4_000_000
 
 
 @dataclass(frozen=True)
@@ -105,7 +106,8 @@ class Parts:
             stacked(some.uses, others.uses),
         )
 
-    def by_product(self) -> np.ndarray:
-        """Every row, with those of one product together."""
+    def blocks(self, materials: int) -> list[np.ndarray]:
+        """The rows, few enough at a time to be held against every material, each product's together."""
         first = self.values_of(PRODUCT).drop_duplicates("row").set_index("row")["value"]
-        return first.reindex(range(len(self))).sort_values(kind="stable").index.to_numpy()
+        order = first.reindex(range(len(self))).sort_values(kind="stable").index.to_numpy()
+        return np.array_split(order, -(-len(order) * materials // BLOCK_CELLS))

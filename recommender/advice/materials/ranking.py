@@ -10,13 +10,11 @@ from recommender.advice.materials.parts import Parts
 from recommender.advice.materials.screening import Standing, screen
 from recommender.metrics import best_columns
 
-BLOCK_CELLS = 4_000_000
-
 
 def rank_all(design: Design, chances_of: Callable[[Parts], np.ndarray]) -> pd.DataFrame:
     """The best ten of the materials that meet each part's requirements. Chances are [parts, used]."""
-    catalogue, order, lists = design.catalogue, design.parts.by_product(), []
-    for rows in np.array_split(order, -(-len(order) * len(catalogue) // BLOCK_CELLS)):
+    catalogue, lists = design.catalogue, []
+    for rows in design.parts.blocks(len(catalogue)):
         parts = design.parts.take(rows)
         which, asked = pd.factorize(parts.table["requirements"])
         passes = np.array([screen(catalogue, some) == Standing.PASSES for some in asked])[which]

@@ -44,7 +44,7 @@ def test_it_finds_what_counting_misses(trial):
 
 def test_probabilities_leave_room_for_a_failure_never_seen(trial):
     cases = trial.log.since(trial.test_from)
-    ((_, chances),) = trial.ranker.chances(trial.log, cases)
+    (chances,) = trial.ranker.map_chances(trial.log, cases, lambda _, chances: chances)
     novelty = chance_of_novelty(trial.log, cases)
     assert (novelty > 0).all()
     assert chances.sum(axis=1) + novelty == pytest.approx(1)

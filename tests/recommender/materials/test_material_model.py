@@ -78,7 +78,7 @@ def test_siblings_are_evidence_even_for_a_material_that_is_new_since_training(mo
 def test_ranking_in_blocks_changes_nothing(model, monkeypatch):
     design = with_rows(ODD)
     whole = ranking.rank_all(design, lambda parts: model.chances(parts, design.used))
-    monkeypatch.setattr(ranking, "BLOCK_CELLS", 200)
+    monkeypatch.setattr("recommender.advice.materials.parts.BLOCK_CELLS", 200)
     pd.testing.assert_frame_equal(
         ranking.rank_all(design, lambda parts: model.chances(parts, design.used)), whole
     )

@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 from fastapi.testclient import TestClient
 
-from benchmarks.web import serving
+from benchmarks.serving import serving
 from tests.wrenchgraph.web.odd import FAILURE, MACHINE, PART, SCRIPT
 from wrenchgraph import Plant
 from wrenchgraph.demo import simulate

@@ -5,9 +5,9 @@ import io
 import pandas as pd
 import pytest
 
+from jobs.plain import rows_of
 from jobs.workspace import Workspace
 from wrenchgraph import NotFoundError, Plant, WrenchgraphError
-from wrenchgraph.web.plain import rows_of
 
 FILES = {
     "machines": "machine,name,parent,kind\nHall,,,\nLine,,Hall,\nA,Große Presse,Line,press\nB,,Line,\n"

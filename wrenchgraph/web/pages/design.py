@@ -5,11 +5,11 @@ from typing import Annotated, Any
 import pandas as pd
 from fastapi import APIRouter, Query, Request, Response
 
+from jobs.plain import rows_of
 from wrenchgraph.web import formats
 from wrenchgraph.web.asking import PageNumber, Search, ThePlant
 from wrenchgraph.web.charts.ashby import ashby, choose_axes
 from wrenchgraph.web.pages.part_form import MOST_LIMITS, PartForm
-from wrenchgraph.web.plain import rows_of
 from wrenchgraph.web.render import attempt, page
 
 router = APIRouter()

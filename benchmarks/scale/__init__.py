@@ -1,0 +1,86 @@
+"""Each feature's time and peak memory on SIMULATED plants of growing size, through every interface."""
+
+import compileall
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack
+from dataclasses import replace
+from pathlib import Path
+
+import pandas as pd
+
+from benchmarks.figures import Figure, option_parser
+from benchmarks.plants import DAYS, SIZES, generate
+from benchmarks.scale import commands, plans, questions
+from benchmarks.scale.peer import against_lightgbm
+from benchmarks.serving import own_workspace
+from wrenchgraph import Plant
+
+PACKAGES = ["cypher", "jobs", "kg_ingest", "recommender", "wrenchgraph"]
+GROWTH = 12
+"""The most that a step's time may grow from the usual plant to the large one."""
+PAIRS = {
+    ("machines", "failures"): ("score",),
+    ("work_orders", "failures"): ("backtest failures",),
+    ("parts", "materials"): ("backtest materials",),
+}
+"""The steps whose own work grows faster than that: with the product of these two counts."""
+
+
+def main(arguments: list[str]) -> Iterator[Figure]:
+    parser = option_parser("scale")
+    parser.add_argument("--sizes", nargs="+", choices=SIZES, default=list(SIZES))
+    parser.add_argument("--stores", nargs="+", choices=["embedded", "neo4j"], default=["embedded", "neo4j"])
+    parser.add_argument("--seed", type=int, default=int(time.time()), help="default: a fresh one")
+    parser.add_argument("--no-backtests", action="store_true", help="leave out the slowest steps")
+    options = parser.parse_args(arguments)
+    for package in PACKAGES:  # as an installer does, and has done for pandas
+        compileall.compile_dir(Path(__file__).parents[2] / package, quiet=1)
+    for store in options.stores:
+        seconds: dict[str, dict[str, float]] = {size: {} for size in options.sizes}
+        for size in options.sizes:
+            for figure in _one_plant(size, store, options.seed, not options.no_backtests):
+                seconds[size][figure.name] = figure.value
+                yield replace(figure, name=f"{size}, {store}: {figure.name}")
+        if {"usual", "large"} <= seconds.keys():
+            for name in (name for name in seconds["large"] if name.endswith((", s", ", ms"))):
+                step, growth = name.rpartition(", ")[0], seconds["large"][name] / seconds["usual"][name]
+                yield Figure(f"growth, {store}: {step}", growth, _allowed_growth(step), lower_is_better=True)
+
+
+def _one_plant(size: str, store: str, seed: int, backtests: bool) -> Iterator[Figure]:
+    with ExitStack() as stack:
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        _write_files(generate(SIZES[size], seed), folder)
+        stack.enter_context(own_workspace(folder, store))
+        seconds = yield from commands.jobs(folder, backtests)
+        bar = 0.1 if size != "small" else None  # there, importing torch is most of it
+        share = seconds["score after a day"] / seconds["refresh"]
+        yield Figure("score after a day against refresh", share, bar, lower_is_better=True)
+        yield from commands.look_ups(folder, SIZES[size])
+        yield from questions.over_http(SIZES[size])
+        with Plant.open() as plant:
+            yield from questions.from_python(plant, SIZES[size])
+        if store == "neo4j":
+            with Plant.open() as plant:
+                yield Figure("look-up queries that scan a label", len(plans.scans(plant)), 0, None, True)
+        elif size == "usual":
+            yield from against_lightgbm(folder / store / "graph", seconds["refresh"])
+
+
+def _write_files(tables: dict[str, pd.DataFrame], folder: Path) -> None:
+    orders = tables["work_orders"]
+    last_day = len(orders) - max(1, len(orders) // DAYS)
+    orders[last_day:].to_csv(folder / "day.csv", index=False)
+    (folder / "files").mkdir()
+    for name, table in (tables | {"work_orders": orders[:last_day]}).items():
+        table.to_csv(folder / f"files/{name}.csv", index=False)
+
+
+def _allowed_growth(step: str) -> float:
+    large, usual = vars(SIZES["large"]), vars(SIZES["usual"])
+    for (first, second), steps in PAIRS.items():
+        if step.partition(" ")[2].startswith(steps):
+            return large[first] * large[second] / (usual[first] * usual[second])
+    return GROWTH

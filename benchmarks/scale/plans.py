@@ -1,0 +1,37 @@
+"""Whether Neo4j would scan for a look-up, by the plans of the queries that the look-ups really run."""
+
+from collections.abc import Iterator
+from unittest.mock import patch
+
+from cypher import neo4j_store
+from cypher.neo4j_reads import collecting, read_table
+from wrenchgraph import Plant
+
+
+def scans(plant: Plant, machine: str = "M7", part: str = "P7", failure: str = "F7") -> list[str]:
+    """The queries whose plans read every node of a label, or every relationship of a type.
+
+    The plant must be newly opened, and scored since its last load.
+    """
+    found, planned = [], []
+
+    def explained(transaction, query, parameters):
+        planned.append(query)
+        plan = transaction.run(f"EXPLAIN {collecting(query)}", parameters).consume().plan
+        if any("Scan" in operator for operator in _operators(plan)):
+            found.append(query.text)
+        return read_table(transaction, query, parameters)
+
+    plant.fleet()  # totals over the whole fleet, worked out once for each write
+    with patch.object(neo4j_store, "read_table", explained):
+        orders = plant.failures(machine)["work_orders"].explode().dropna()
+        plant.work_orders(orders.tolist())
+        plant.machine(machine), plant.failure(failure), plant.materials(part), plant.part(part)
+    assert planned, "no query was seen"
+    return found
+
+
+def _operators(plan: dict) -> Iterator[str]:
+    yield plan["operatorType"]
+    for child in plan.get("children", ()):
+        yield from _operators(child)

@@ -1,0 +1,65 @@
+"""Neo4j's bulk writes, derived from the schema. Each takes its table as one list for each column."""
+
+from collections.abc import Mapping
+
+from cypher import schema
+from cypher.schema import Link, Node
+from cypher.store import MARK_LOAD
+
+
+def merge_nodes(node: Node, columns: list[str], marked: bool, overwrite: bool) -> str:
+    """Returns the keys of the nodes that have relationships: only those can have any to replace."""
+    values = [f"n.`{name}` = {_cell(name, node.properties[name])}" for name in columns if name != "wg_key"]
+    clauses = [f"UNWIND range(0, size($wg_key) - 1) AS i MERGE (n:{node.label} {{wg_key: $wg_key[i]}})"]
+    if values:
+        clauses.append(f"{'' if overwrite else 'ON CREATE '}SET {', '.join(values)}")
+    if marked:
+        clauses.append(f"SET {MARK_LOAD}")
+    return " ".join([*clauses, "WITH n WHERE EXISTS { (n)--() } RETURN collect(n.wg_key) AS linked"])
+
+
+def create_records(node: Node, columns: list[str], links: list[Link]) -> str:
+    """Looks up no owner, and each other end once."""
+    values = _values({name: node.properties[name] for name in columns})
+    clauses = [
+        f"UNWIND range(0, size($wg_key) - 1) AS i CREATE (n:{node.label} {{{values}, wg_loads: $mark}}) "
+        "WITH collect(n) AS owners"
+    ]
+    for number, link in enumerate(links):
+        owner, other, start = (f"$`{number}_{name}`" for name in ("owner", "other", "start"))
+        created = link.pattern("n", f":`{link.type}` {{{_values(link.properties, f'{number}_')}}}", "o")
+        clauses.append(
+            f"CALL {{ WITH owners UNWIND range(0, size({other}) - 1) AS run "
+            f"MATCH (o:{link.other.label} {{wg_key: {other}[run]}}) "
+            f"UNWIND range({start}[run], {start}[run + 1] - 1) AS i "
+            f"WITH o, i, owners[{owner}[i]] AS n CREATE {created} }}"
+        )
+    return " ".join([*clauses, "RETURN size(owners)"])
+
+
+def delete_links(link: Link) -> str:
+    pattern = link.pattern(
+        f":{link.owner.label} {{wg_key: key}}", f"r:`{link.type}`", f"o:{link.other.label}"
+    )
+    return f"UNWIND $owners AS key MATCH {pattern} WHERE o.wg_key IS NOT NULL DELETE r"
+
+
+def create_links(link: Link) -> str:
+    values = _values(link.properties)
+    return (
+        f"UNWIND range(0, size($owner) - 1) AS i MATCH (n:{link.owner.label} {{wg_key: $owner[i]}}) "
+        f"MATCH (o:{link.other.label} {{wg_key: $other[i]}}) "
+        f"CREATE {link.pattern('n', f':`{link.type}` {{{values}}}', 'o')}"
+    )
+
+
+def _values(properties: Mapping[str, str], prefix: str = "") -> str:
+    return ", ".join(f"`{name}`: {_cell(prefix + name, kind)}" for name, kind in properties.items())
+
+
+def _cell(column: str, kind: str) -> str:
+    cell = f"$`{column}`[i]"
+    if kind == schema.TIME:
+        moment = f"localdatetime('1970-01-01T00:00') + duration({{microseconds: {cell}}})"
+        return f"CASE WHEN {cell} IS NULL THEN null ELSE {moment} END"
+    return cell
