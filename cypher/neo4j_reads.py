@@ -40,5 +40,7 @@ def _rows(query: Query) -> str:
 
 def _cell(name: str, kind: str | None) -> str:
     if kind == schema.TIME:
-        return f"duration.inSeconds(localdatetime('1970-01-01T00:00'), `{name}`).microseconds"
+        # In two parts, since a duration's own microseconds overflow in the year 2262.
+        seconds = f"duration.inSeconds(localdatetime('1970-01-01T00:00'), `{name}`)"
+        return f"{seconds}.seconds * 1000000 + `{name}`.microsecond"
     return f"`{name}`"

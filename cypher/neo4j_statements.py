@@ -60,6 +60,8 @@ def _values(properties: Mapping[str, str], prefix: str = "") -> str:
 def _cell(column: str, kind: str) -> str:
     cell = f"$`{column}`[i]"
     if kind == schema.TIME:
-        moment = f"localdatetime('1970-01-01T00:00') + duration({{microseconds: {cell}}})"
+        # Microseconds alone overflow in the year 2262, and registers write 9999 for "never".
+        elapsed = f"duration({{seconds: {cell} / 1000000, microseconds: {cell} % 1000000}})"
+        moment = f"localdatetime('1970-01-01T00:00') + {elapsed}"
         return f"CASE WHEN {cell} IS NULL THEN null ELSE {moment} END"
     return cell

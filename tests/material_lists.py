@@ -5,7 +5,8 @@ import json
 import numpy as np
 import pandas as pd
 
-from jobs.materials.records import Records, today
+from jobs.days import today
+from jobs.materials.records import Records
 from kg_ingest.properties import SI_UNITS
 from kg_ingest.requirements import parse_requirements
 

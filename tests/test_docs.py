@@ -1,51 +1,109 @@
-"""What the manual shows is what the product takes."""
+"""What the manual shows works: its commands, its Python and its Cypher are run on a simulated plant."""
 
 import re
 import shlex
+import shutil
+import subprocess
 from pathlib import Path
 
-import click
+import pandas as pd
 import pytest
+from click.testing import CliRunner
 
+from benchmarks.serving import serving
+from jobs.schedule import Schedule
 from wrenchgraph import Plant
 from wrenchgraph.cli import main
 from wrenchgraph.demo import simulate
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), ROOT / "examples/README.md"]
+OUTAGE = {"System": 2, "nodenumz": 7, "Prob Started": "6/21/2005 10:54", "Down Time": 6, "Hardware": "Disk"}
+OUTAGE |= dict.fromkeys(["Facilities", "Human Error", "Network", "Undetermined", "Software"])
 
 
 def blocks(page, language=r"\w*"):
     return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(encoding="utf-8"), re.M | re.S)
 
 
-def commands(page):
+def lines(page, program):
     """A command ends at a comment, or at the gap before its explanation."""
-    lines = re.sub(r" *\\\n *", " ", "".join(blocks(page))).splitlines()
-    found = [re.match(r"(?:\w+=\S+ )*wrenchgraph (.*?)(?:  |$)", line) for line in lines]
-    return [shlex.split(match[1], comments=True) for match in found if match]
+    text = re.sub(r" *\\\n *", " ", "".join(blocks(page)))
+    found = re.findall(rf"^((?:\w+=\S+ )*{program} .*?)(?:  |$)", text, re.M)
+    return [shlex.split(line, comments=True) for line in found]
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
-def test_commands_parse_and_links_resolve(page, monkeypatch):
-    monkeypatch.setattr(
-        click.Path, "convert", lambda self, value, *_: Path(value)
-    )  # the files are the reader's
-    for command in main.commands.values():
-        monkeypatch.setattr(command, "callback", None)
-    for arguments in commands(page):
-        main.main(arguments, standalone_mode=False)
-    for target in re.findall(r"\]\((?!http|#)([^)#]+)", page.read_text(encoding="utf-8")):
-        assert (page.parent / target).exists()
+def name_of(page):
+    return str(page.relative_to(ROOT))
 
 
-def test_the_python_example_and_the_cypher_run(empty_neo4j, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    for name, value in vars(empty_neo4j).items():
-        monkeypatch.setenv(f"NEO4J_{name.upper()}", value)
-    Path("plant").mkdir()
-    for name, table in simulate(machines=8, years=1).items():
-        table.to_csv(f"plant/{name}.csv", index=False)
+@pytest.fixture(scope="module")
+def prepared(tmp_path_factory):
+    """A reader's folder: the files that the pages name, and a workspace that has been refreshed."""
+    folder, tables = tmp_path_factory.mktemp("reader"), simulate(machines=30, years=1)
+    (folder / "plant").mkdir()
+    for name, table in (tables | {"readings": tables["readings"].head(50)}).items():
+        table.to_csv(folder / f"{name}.csv", index=False)
+        shutil.copy(folder / f"{name}.csv", folder / "plant")
+    tables["work_orders"].to_excel(folder / "export.xlsx", index=False)
+    pd.DataFrame([OUTAGE]).to_csv(folder / "failure-data-1996-2005.csv", index=False)
+    shutil.copytree(ROOT / "examples", folder / "examples")
+    with Plant.open(folder / "wrenchgraph-data", neo4j=False) as plant:
+        plant.ingest(folder / "plant")
+        plant.refresh("failures", model="evidence")
+        plant.refresh("materials", model="counts")
+        (plant.home / "drop").mkdir()
+        (plant.home / "wrenchgraph.toml").write_text(blocks(ROOT / "docs/operations.md", "toml")[0])
+    with Plant.open(folder / "uncoded", neo4j=False) as plant:
+        plant.ingest(tables["work_orders"][["machine", "date", "description"]].dropna(), "work_orders")
+        plant.refresh(model="counts")
+    return folder
+
+
+@pytest.fixture
+def reader(prepared, tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(prepared, tmp_path / "reader"))
+
+
+def variables_of(server):
+    return {f"NEO4J_{name.upper()}": value for name, value in vars(server).items()}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
+def test_links_resolve(page):
+    for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+        linked = page.parent / target if target else page
+        assert linked.exists()
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", linked.read_text(encoding="utf-8"), re.M)
+            assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if lines(page, "wrenchgraph")], ids=name_of)
+def test_commands_run(page, reader, request, monkeypatch):
+    """The two that run until stopped are taken as far as their loops, which have tests of their own."""
+    monkeypatch.setattr("wrenchgraph.web.server.serve", lambda plant, *_: plant.ping())
+    monkeypatch.setattr(Schedule, "serve", lambda schedule, _: schedule.require_jobs())
+    for words in lines(page, "wrenchgraph"):
+        variables = {"WRENCHGRAPH_HOME": "uncoded"} if "derived.xlsx" in words else {}
+        if words[0].startswith("NEO4J_URI="):
+            variables = variables_of(request.getfixturevalue("empty_neo4j"))
+        result = CliRunner().invoke(main, words[words.index("wrenchgraph") + 1 :], env=variables)
+        assert result.exit_code == 0, (words, result.output, result.exception)
+
+
+@pytest.mark.skipif(not shutil.which("curl"), reason="needs curl")
+def test_requests_are_answered(reader):
+    with serving() as port:
+        for words in lines(ROOT / "docs/web.md", "curl"):
+            request = [word.replace("localhost:8000", f"127.0.0.1:{port}") for word in words]
+            answer = subprocess.check_output([*request, "--fail", "--silent", "--noproxy", "*"])
+            assert b'"items":[{' in answer
+
+
+def test_the_python_example_and_the_cypher_run(empty_neo4j, reader, monkeypatch):
+    for name, value in variables_of(empty_neo4j).items():
+        monkeypatch.setenv(name, value)
     refresh = Plant.refresh
     monkeypatch.setattr(Plant, "refresh", lambda plant: refresh(plant, model="counts"))  # for speed
 

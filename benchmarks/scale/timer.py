@@ -1,6 +1,5 @@
 """`FILE ARGUMENT...` runs the command, and writes to FILE how long `Plant` and a refresh's steps took."""
 
-import atexit
 import json
 import sys
 import time
@@ -8,7 +7,9 @@ from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 
-from wrenchgraph.__main__ import quieten_collector, run
+from cypher.store import Writer
+from wrenchgraph import Plant
+from wrenchgraph.cli import main
 
 seconds: Counter[str] = Counter()
 
@@ -23,21 +24,12 @@ def timed(step: str, function: Callable) -> Callable:
     return call
 
 
-def main() -> None:
-    file = Path(sys.argv.pop(1))
-    quieten_collector()
-    from cypher.store import Writer
-    from wrenchgraph import Plant
+file, *arguments = sys.argv[1:]
+setattr(Plant, arguments[0], timed("Plant", getattr(Plant, arguments[0])))
+if arguments[0] == "refresh":
+    from jobs import workflows
 
-    setattr(Plant, sys.argv[1], timed("Plant", getattr(Plant, sys.argv[1])))
-    if sys.argv[1] == "refresh":
-        from jobs import workflows
-
-        workflows.train, workflows.score = timed("train", workflows.train), timed("score", workflows.score)
-        Writer.replace_results = timed("write-back", Writer.replace_results)
-    atexit.register(lambda: file.write_text(json.dumps(seconds)))
-    run()
-
-
-if __name__ == "__main__":
-    main()
+    workflows.train, workflows.score = timed("train", workflows.train), timed("score", workflows.score)
+    Writer.replace_results = timed("write-back", Writer.replace_results)
+main(arguments, standalone_mode=False)
+Path(file).write_text(json.dumps(seconds))

@@ -58,3 +58,9 @@ def test_the_gate_ignores_a_rival_that_has_seen_the_cases():
     outcome = judge(np.full(100, 9.0), {"live": np.where(np.arange(100) < 90, np.nan, 1.0)}, np.arange(100))
     assert outcome.lost_to == []
     assert "Too few unseen records" in outcome.message
+
+
+@pytest.mark.parametrize("width", [3, 10, 11, 200])
+def test_the_best_columns_are_those_of_a_stable_sort(width):
+    scores = np.random.default_rng(0).choice([-np.inf, 0, 1, 2, np.inf], (40, width), p=[0.9, *[0.025] * 4])
+    assert (metrics.best_columns(scores) == np.argsort(-scores, axis=1, kind="stable")[:, :10]).all()

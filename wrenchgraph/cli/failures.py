@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from wrenchgraph.cli.options import format_option, home_option, open_plant, top_option
+from wrenchgraph.cli.options import format_option, home_option, open_plant, pause_collector, top_option
 from wrenchgraph.cli.output import print_data, print_table, say
 
 if TYPE_CHECKING:
@@ -34,6 +34,7 @@ MEANING = (
 @home_option
 def failures(machine: str, symptom: str | None, by: str, explain: bool, top: int, form: str) -> None:
     """Show a machine's likeliest next failures, and why."""
+    pause_collector()
     with open_plant() as plant:
         ranking = plant.failures(machine, symptom=symptom, by=by, top=top)
     if form == "table":

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from wrenchgraph.cli.options import format_option, home_option, open_plant, top_option
+from wrenchgraph.cli.options import format_option, home_option, open_plant, pause_collector, top_option
 from wrenchgraph.cli.output import print_data, print_table, say
 
 if TYPE_CHECKING:
@@ -54,6 +54,7 @@ def materials(part: str | None, top: int, form: str, **question: Any) -> None:
     """The best materials for a part, known or new."""
     if not part and not any(question.values()):
         raise click.UsageError("Give a PART, or one of --name, --with, --require, --like and --by.")
+    pause_collector()
     with open_plant() as plant:
         frame = plant.materials(part, top=top, **question)
     if form == "table":

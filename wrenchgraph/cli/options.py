@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import gc
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -41,6 +43,18 @@ top_option = click.option(
 task_option = click.option("--task", type=click.Choice(TASKS), help="Default: each that has records.")
 device_option = click.option("--device", default="auto", show_default=True, help="auto, cpu, cuda or cuda:N.")
 seed_option = click.option("--seed", type=click.IntRange(0, 2**32 - 1), default=0, show_default=True)
+
+
+def pause_collector() -> None:
+    """For a look-up. Searching its imports for garbage, then and at exit, would take a fifth of its time."""
+
+    def resume() -> None:
+        if "torch" not in sys.modules:  # which reports at exit what was never collected
+            gc.freeze()
+        gc.enable()
+
+    gc.disable()
+    click.get_current_context().call_on_close(resume)
 
 
 @contextmanager

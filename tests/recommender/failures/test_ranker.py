@@ -11,7 +11,7 @@ from recommender.failures.counting import chance_of_novelty
 from recommender.failures.features import features
 from recommender.failures.log import Cases, Log
 from recommender.failures.ranker import FailureRanker
-from recommender.training import Options
+from recommender.training import Options, limited_threads
 from tests.recommender.failures import planted
 
 TEST_DAY = 320
@@ -119,10 +119,19 @@ def test_operating_state_foretells_a_planted_failure():
     assert with_state.value("evidence", "hit@1") > without.value("evidence", "hit@1") + 0.15
 
 
-def test_scoring_by_groups_equals_the_network_on_all_features(trial):
-    evidence, cases = trial.ranker.parts["evidence"], trial.log.since(trial.test_from)
-    plain = evidence.network.logits(features(trial.log, evidence.scopes, cases))
-    assert evidence.logits(trial.log, cases) == pytest.approx(plain, abs=1e-4)
+def test_scoring_by_distinct_counts_equals_the_network_on_each_pair(trial, monkeypatch):
+    with_states = prepare(*planted.orders_and_readings(), "evidence", 400)
+    monkeypatch.setattr("recommender.failures.ranker.SCORED_PAIRS", 100)
+    for one in (trial, with_states):
+        log, evidence, cases = one.log, one.ranker.parts["evidence"], one.log.since(one.test_from)
+        every = np.tile(np.arange(len(log.failures)), (len(cases), 1))
+        plain = evidence.network.logits(features(log, evidence.scopes, cases, every))
+        assert evidence.logits(log, cases) == pytest.approx(plain, abs=1e-4)
+        with limited_threads(2):
+            blocks = one.ranker.map_chances(log, cases, lambda _, chances: chances)
+        whole = one.ranker.blend(log, cases, one.ranker.logits(log, cases))
+        assert len(blocks) > 1
+        assert np.concatenate(blocks) == pytest.approx(whole, abs=1e-4)
 
 
 def test_a_saved_ranker_scores_alike(trial, tmp_path):

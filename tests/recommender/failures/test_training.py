@@ -80,3 +80,11 @@ def test_texts_without_codes_are_grouped_under_readable_names():
 
 def test_a_coded_log_is_not_grouped():
     assert Grouping.fit(planted.records_of([("a", 0, "leak", "oil"), ("a", 1, None, "noise")])) is None
+
+
+def test_the_gate_stops_a_model_that_is_worse_than_the_live_one_alone(monkeypatch):
+    records = without_text(planted.orders_with_habits())
+    earlier = train(records.before(planted.day(300)), "evidence", None, Options())
+    monkeypatch.setitem(RECIPES, "auto", ("counts",))
+    trained = train(records, None, FailureRanker.from_state(earlier.state, "cpu"), Options())
+    assert (trained.state, trained.message.startswith("Worse than the live model, so")) == (None, True)
