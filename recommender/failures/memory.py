@@ -69,22 +69,20 @@ class Memory:
 
     def cosines_among(self, orders: np.ndarray) -> np.ndarray:
         text, distinct = pd.factorize(self._text[orders])
-        vectors = _dense(self._vectors[distinct])[0]
-        return (vectors @ vectors.T)[text][:, text]
+        vectors = _compact(self._vectors[distinct])[0]
+        return (vectors @ vectors.T.toarray())[text][:, text]  # a dense product would wake BLAS's threads
 
     def _cosines(self, asked: sparse.csr_array) -> Iterator[np.ndarray]:
         """[distinct texts] for each row. Most texts share some n-gram, so the product is dense."""
         for start in range(0, asked.shape[0], TEXTS_PER_BLOCK):
-            vectors, ngrams = _dense(asked[start : start + TEXTS_PER_BLOCK])
-            yield from np.ascontiguousarray((self._by_ngram[ngrams].T @ vectors.T).T)
+            vectors, ngrams = _compact(asked[start : start + TEXTS_PER_BLOCK])
+            yield from np.ascontiguousarray((self._by_ngram[ngrams].T @ vectors.T.toarray()).T)
 
 
-def _dense(vectors: sparse.csr_array) -> tuple[np.ndarray, np.ndarray]:
+def _compact(vectors: sparse.csr_array) -> tuple[sparse.csr_array, np.ndarray]:
     """The columns that hold anything, and their numbers."""
     column, ngrams = pd.factorize(vectors.indices)
-    table = np.zeros((vectors.shape[0], len(ngrams)), np.float32)
-    table[np.arange(len(table)).repeat(np.diff(vectors.indptr)), column] = vectors.data
-    return table, ngrams
+    return sparse.csr_array((vectors.data, column, vectors.indptr), (vectors.shape[0], len(ngrams))), ngrams
 
 
 def names_of(log: Log) -> list[str]:
