@@ -47,9 +47,10 @@ TABLES = {
             "date": "date reported, report date, date created, created, timestamp, datetime",
             "failure": "failure code, failure mode, fault, fault code",
             "cause": "root cause, failure cause",
-            "description": "problem, problem description, symptom, short text, wo description",
+            "description": "problem, problem description, symptom, short text, original short text, "
+            "wo description",
             "remedy": "action, action taken, corrective action, resolution, remedy code",
-            "type": "wo type, work order type, preventive",
+            "type": "wo type, work order type, pm type, preventive",
             "status": "wo status, work order status",
             "part": f"{_PART}, part replaced, spare part",
             "downtime_hours": "downtime hrs, downtime h, downtime min, downtime mins, downtime minutes",

@@ -75,8 +75,9 @@ def find_layout(sheet: Sheet, table: str | None, options: ReadOptions) -> Layout
     if len(orders.picks) + len(orders.doubts) >= 2:
         return orders
     raise IngestError(
-        f"{sheet.name}: cannot tell which table this is from its columns ({listed(sheet.cells, 12)}). "
-        f"Name it with --as ({', '.join(TABLES)}), and its columns with --map FIELD=COLUMN."
+        f"{sheet.name}: cannot tell which table this is from its columns ({listed(sheet.cells, 30)}). "
+        f"If it holds work orders, name their columns with {_maps(orders.missing)}. "
+        f"Otherwise name its table with --as ({', '.join(TABLES)})."
     )
 
 
@@ -86,13 +87,20 @@ def check_layout(layout: Layout, sheet: Sheet) -> None:
             f"{sheet.name}: read as {layout.table}, it has no column for "
             f"{' and none for '.join(need.replace('|', ' or ') for need in missing)}. "
             f"Its columns are {listed(sheet.cells, 30)}. "
-            f"Name one with --map {missing[0].split('|')[0]}=COLUMN, or another table with --as."
+            f"Name what is missing with {_maps(missing)}, or another table with --as."
         )
     for name, picks in layout.doubts.items():
         choices = " or ".join(
             f'--map "{name}={"|".join(pick.first) or "+".join(pick.join)}"' for pick in picks
         )
         raise IngestError(f"{sheet.name}: more than one column could be the {name}. Choose with {choices}.")
+
+
+def _maps(missing: list[str]) -> str:
+    """Of fields that stand in for one another, the first is a code and the last is text."""
+    choices = [need.split("|") for need in missing]
+    texts = [f" (for free text, --map {fields[-1]}=COLUMN)" * (len(fields) > 1) for fields in choices]
+    return " ".join(f"--map {fields[0]}=COLUMN{text}" for fields, text in zip(choices, texts, strict=True))
 
 
 def _shows(layout: Layout, sheet: Sheet) -> bool:
