@@ -18,7 +18,7 @@ from recommender.models.translation import METHODS
 from recommender.training import Options
 
 # Chosen on the validation pairs. Any other data set gets Last.FM's.
-LASTFM = AKGPConfig(epochs=40, learning_rate=0.001, embedding_rate=0.02)
+LASTFM = AKGPConfig(epochs=40, patience=4, learning_rate=0.001, embedding_rate=0.02)
 CONFIGS = {"book-crossing": replace(LASTFM, epochs=20, patience=2, l2=2e-5)}
 VARIANTS = {
     "AKGP": {},

@@ -16,6 +16,7 @@ ENOUGH_PARTS = 50
 SILENT_DAYS = 365
 GAP_DAYS = 30
 GAP_TIMES_USUAL = 20
+PLACEHOLDER_SHARE, PLACEHOLDER_TIMES_USUAL = 0.1, 100
 SHOWN = 20
 
 
@@ -44,6 +45,10 @@ def _maintenance(graph: Reader, parts: pd.DataFrame, now: datetime) -> Facts | N
     words = ranked["failure"] + " " + ranked["name"].fillna("")
     routine = ranked[words.str.fullmatch(pattern_of(ROUTINE_WORDS))]
     events = int(machines["events"].sum())
+    crowded = machines["events"] > max(
+        PLACEHOLDER_SHARE * events,
+        PLACEHOLDER_TIMES_USUAL * machines["events"][machines["events"] > 0].median(),
+    )
     return {
         "work_orders": int(dates["orders"].sum()),
         "events": events,  # corrective orders, less those with an ignored code
@@ -55,6 +60,7 @@ def _maintenance(graph: Reader, parts: pd.DataFrame, now: datetime) -> Facts | N
         "catch_all": _tally(ranked[is_catch_all(words)]),
         "routine": _tally(routine, int(uncoded["routine"])),
         "silent_machines": _some(silent["machine"]),
+        "placeholders": _some(machines["machine"][crowded].sort_values()),
         "first_date": _day(past.min()),
         "last_date": _day(past.max()),
         "gaps": _gaps(past),

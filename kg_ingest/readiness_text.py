@@ -49,6 +49,11 @@ def _maintenance_warnings(facts: Facts) -> Iterator[str]:
         )
     if (silent := facts["silent_machines"])["count"]:
         yield f"No work order in the last year of records, and not marked as retired: {_named(silent)}."
+    if (crowded := facts["placeholders"])["count"]:
+        yield (
+            f"So many failures that the id may stand for no machine: {_named(crowded)}. "
+            "If so, unload, and leave it out under [skip] in a mapping file."
+        )
     if facts["gaps"]:
         yield f"No work orders at all from {listed((f'{a} to {b}' for a, b in facts['gaps']), 3)}."
     if facts["future_orders"]:

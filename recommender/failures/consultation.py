@@ -28,6 +28,8 @@ def consult(ranker: FailureRanker, log: Log, machine: str, symptom: str = "") ->
         texts, matches = [symptom], memory.search([symptom], case.day)
         close = matches.similarity[0] > max(LEAST_SIMILARITY, matches.similarity.max() / 2)
         similar = memory.orders.iloc[matches.orders[0, close]].assign(similarity=matches.similarity[0, close])
+        if ranker.grouping:
+            notes.append("The failures come from text, so a chance here only says which one the words fit.")
         if not ranker.symptom.network:
             notes.append("Too few orders have a text to learn from, so these probabilities are rough.")
     elif symptom:

@@ -4,6 +4,7 @@ from datetime import datetime
 import pandas as pd
 
 from kg_ingest.catch_all import is_catch_all
+from kg_ingest.load import ingest
 from kg_ingest.plausibility import odd_values
 from kg_ingest.readiness import readiness
 
@@ -66,6 +67,13 @@ def test_each_weakness_of_the_records_is_named(store, load):
     }
     assert len(facts["warnings"]) == 11
     assert facts["warnings"][-1] == "A youngs_modulus of 17 GPa, where Cast iron has about 140: 'A536'."
+
+
+def test_an_id_that_takes_in_all_unplaced_orders_is_named(embedded_store, tmp_path):
+    orders = pd.DataFrame({"machine": ["0"] * 101 + list("ABC"), "date": "2024-01-01", "failure": "LEAK"})
+    for count, warned in ((100, False), (101, True)):
+        ingest(embedded_store, [orders[-3 - count :]], rejects_folder=tmp_path)
+        assert any("no machine: 0." in line for line in report(embedded_store)["warnings"]) == warned
 
 
 def test_a_value_far_from_the_rest_of_any_family_is_odd():

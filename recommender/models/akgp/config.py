@@ -7,6 +7,8 @@ from recommender.models.base import Config
 class AKGPConfig(Config):
     """The defaults suit a plant's records."""
 
+    patience: int = 8
+    """An epoch is only a few steps, so the first ones can look better than the next few."""
     learning_rate: float = 0.003
     embedding_rate: float = 0.05
     l2: float = 1e-4
