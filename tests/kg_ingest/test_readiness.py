@@ -65,7 +65,7 @@ def test_each_weakness_of_the_records_is_named(store, load):
         "parts": ["P4"],
         "materials": ["Unobtainium"],
     }
-    assert len(facts["warnings"]) == 11
+    assert len(facts["warnings"]) == 12
     assert facts["warnings"][-1] == "A youngs_modulus of 17 GPa, where Cast iron has about 140: 'A536'."
 
 
