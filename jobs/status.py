@@ -1,5 +1,6 @@
 """What the graph holds, what was last done to it, and whether all is well. It needs no torch."""
 
+import copy
 import json
 from datetime import datetime
 from typing import Any
@@ -51,12 +52,19 @@ def _graph_facts(workspace: Workspace, graph: Reader) -> dict[str, Any]:
     return {
         "home": str(workspace.home),
         "graph": workspace.store.location,
-        "counts": graph.counts(),
         "loads": rows_of(graph.query("loads")),
-        "newest_order": rows_of(graph.query("runs/newest_order", until=datetime.now()))[0]["date"],
         "tasks": {task: _task_status(graph, task) for task in TASKS},
         "runs": [run | {"details": json.loads(run["details"])} for run in newest],
-        "readiness": workspace.remembered(f"readiness {today()}", graph, lambda: readiness(graph)),
+        **copy.deepcopy(workspace.remembered(f"records on {today()}", graph, lambda: _record_facts(graph))),
+    }
+
+
+def _record_facts(graph: Reader) -> dict[str, Any]:
+    """Those that take a pass over all the records."""
+    return {
+        "counts": graph.counts(),
+        "newest_order": rows_of(graph.query("runs/newest_order", until=datetime.now()))[0]["date"],
+        "readiness": readiness(graph),
         "live_accuracy": live_accuracy(graph),
     }
 

@@ -66,7 +66,7 @@ class Paper:
         parser.add_argument("study", nargs="?", choices=self.studies, default="headline")
         parser.add_argument("--set", default=self.default_set, help="a folder in DATA/benchmarks")
         parser.add_argument("--seeds", type=int, default=3, help="how many the headline figures average")
-        parser.add_argument("--budget", type=float, default=900, help="a peer's CPU seconds of training")
+        parser.add_argument("--budget", type=float, default=1500, help="a peer's CPU seconds of training")
         parser.add_argument("--reuse-peers", action="store_true", help="take their last run from OUT")
         parser.add_argument("--threads", type=int, default=1)
         parser.add_argument("--device", default="cpu")

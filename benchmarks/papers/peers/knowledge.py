@@ -35,7 +35,7 @@ def prepare(split: Split, name: str) -> tuple[Config, Any]:
         "valid.inter": ("user_id item_id", split.valid[:, :2]),  # only so that every item has a number
         "test.inter": ("user_id item_id", held_out[:, :2]),
         "kg": ("head_id relation_id tail_id", data.triples),
-        "link": ("item_id entity_id", np.arange(data.n_items)[:, None].repeat(2, axis=1)),
+        "link": ("item_id entity_id", np.union1d(data.items, held_out[:, 1])[:, None].repeat(2, axis=1)),
     }
     Path("split").mkdir()
     for suffix, (columns, rows) in files.items():
