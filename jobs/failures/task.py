@@ -10,7 +10,7 @@ from cypher import schema
 from cypher.keys import keys_of
 from cypher.store import Reader, Writer
 from jobs.failures import facts
-from jobs.failures.records import export
+from jobs.failures.records import export as export  # a part of the task
 from jobs.workspace import Workspace
 from recommender.backtest import Backtest
 from recommender.errors import RecommenderError
@@ -22,18 +22,6 @@ from recommender.failures.records import FailureRecords
 from recommender.gate import Trained
 from recommender.storage import State
 from recommender.training import Options
-
-__all__ = [
-    "MODELS",
-    "RESULTS",
-    "backtest",
-    "export",
-    "keep_digest",
-    "lists_stand",
-    "publish",
-    "rank",
-    "train",
-]
 
 MODELS = tuple(RECIPES)
 RESULTS = schema.LIKELY_FAILURE

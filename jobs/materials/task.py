@@ -9,7 +9,8 @@ from cypher import schema
 from cypher.keys import keys_of
 from cypher.store import Reader, Writer
 from jobs.errors import JobError
-from jobs.materials.records import Records, keep_digest, read_records
+from jobs.materials.records import Records, read_records
+from jobs.materials.records import keep_digest as keep_digest  # a part of the task
 from recommender.advice.materials.ranking import rank_all
 from recommender.advice.materials.shortlist import unmatched_note
 from recommender.backtest import Backtest
@@ -18,18 +19,6 @@ from recommender.materials import evaluation, training
 from recommender.materials.model import Model
 from recommender.storage import State
 from recommender.training import Options
-
-__all__ = [
-    "MODELS",
-    "RESULTS",
-    "backtest",
-    "export",
-    "keep_digest",
-    "lists_stand",
-    "publish",
-    "rank",
-    "train",
-]
 
 MODELS = tuple(training.RECIPES)
 RESULTS = schema.SUGGESTED_MATERIAL
