@@ -5,6 +5,7 @@ from unittest.mock import patch
 
 from cypher import neo4j_store
 from cypher.neo4j_reads import collecting, read_table
+from cypher.query import Query
 from wrenchgraph import Plant
 
 
@@ -22,6 +23,9 @@ def scans(plant: Plant, machine: str = "M7", part: str = "P7", failure: str = "F
             found.append(query.text)
         return read_table(transaction, query, parameters)
 
+    with plant._workspace.store.reading() as graph:
+        # The server samples its indexes only now and then, and until it has, it plans for the graph that was.
+        graph.execute(Query("CALL db.prepareForReplanning()"), {})
     plant.fleet()  # totals over the whole fleet, worked out once for each write
     with patch.object(neo4j_store, "read_table", explained):
         orders = plant.failures(machine)["work_orders"].explode().dropna()
