@@ -26,15 +26,14 @@ def layout_of(kind: Node | Link) -> pa.Schema:
 
 
 def is_empty(graph: Reader) -> bool:
-    return not any(graph.ids(node) for node in NODES)
+    return not any(map(graph.count, NODES))
 
 
 def read_all(graph: Reader) -> Iterator[tuple[Node | Link, pd.DataFrame]]:
     for node in NODES:
-        keys = pd.Series(list(graph.ids(node)), dtype="str")
-        yield node, fetch_nodes(graph, node, keys, list(node.properties))
+        yield node, fetch_nodes(graph, node, None, list(node.properties))
         for link in _links_of(node):
-            yield link, fetch_links(graph, link, keys)
+            yield link, fetch_links(graph, link, None)
 
 
 def flaw_in(tables: Mapping[Node | Link, pd.DataFrame]) -> str | None:

@@ -1,9 +1,11 @@
 """Neo4j's answers as Arrow tables.
 
 The driver spends 20 microseconds on each record and as much again on each date. So the server is asked for
-all rows as one record, with times as numbers, which is some seven times faster.
+many rows in each record, with times as numbers, which is some seven times faster.
 """
 
+import re
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import neo4j
@@ -12,30 +14,51 @@ import pyarrow as pa
 from cypher import schema
 from cypher.query import Query
 
+NODES_PER_RECORD = 5_000
 MOST_COLLECTED = 250_000
-"""Rows. A longer answer is streamed, so that it never takes much of the server's memory."""
+"""Rows. A longer answer that cannot be had in parts is streamed, to spare the server's memory."""
+_BY_KEYS = re.compile(r"UNWIND (\$\w+) AS key\sMATCH \((\w+):(\w+) \{wg_key: key\}\)")
 
 
 def read_table(transaction: neo4j.ManagedTransaction, query: Query, parameters: dict[str, Any]) -> pa.Table:
     if not query.columns:
         transaction.run(query.text, parameters).consume()
         return pa.table({})
-    rows = transaction.run(collecting(query), parameters).single(strict=True)[0]
-    if len(rows) > MOST_COLLECTED:
-        rows = transaction.run(f"{_rows(query)} RETURN row", parameters).value()
-    columns = zip(*rows, strict=True) if rows else [()] * len(query.columns)
-    named = zip(query.columns, columns, strict=True)
-    return pa.table({name: pa.array(values, query.type_of(name)) for name, values in named})
+    tables = [_table(query, record[0]) for record in transaction.run(collecting(query), parameters)]
+    table = pa.concat_tables(tables or [_table(query, [])])
+    if not query.for_each and len(table) > MOST_COLLECTED:
+        return _table(query, transaction.run(f"{_rows(query)} RETURN row", parameters).value())
+    return table
 
 
 def collecting(query: Query) -> str:
+    if query.for_each:
+        return "\nUNION ALL\n".join(_in_parts(query))
     return f"{_rows(query)} LIMIT {MOST_COLLECTED + 1} RETURN collect(row)"
+
+
+def _in_parts(query: Query) -> Iterator[str]:
+    node = query.for_each
+    for branch in query.text.split("\nUNION ALL\n"):
+        label = re.findall(rf"\({node}:(\w+)", branch)[0]
+        yield (
+            f"MATCH (n:{label}) WHERE n.wg_key IS NOT NULL WITH collect(n) AS every "
+            f"UNWIND range(0, size(every) - 1, {NODES_PER_RECORD}) AS start "
+            f"WITH every[start..start + {NODES_PER_RECORD}] AS some "
+            f"CALL (some) {{ CALL (some) {{ UNWIND some AS {node}\n{branch}\n}} "
+            f"RETURN collect({_row(query)}) AS rows }} RETURN rows"
+        )
 
 
 def _rows(query: Query) -> str:
     body, order_by, order = query.text.partition("\nORDER BY")  # a subquery's order need not outlast it
-    cells = ", ".join(_cell(name, query.types.get(name)) for name in query.columns)
-    return f"CALL () {{\n{body}\n}} WITH * {order_by}{order} WITH [{cells}] AS row"
+    # While its index samples are older than a load, the planner may scan a label for each unwound key.
+    body = _BY_KEYS.sub(r"MATCH (\2:\3) WHERE \2.wg_key IN \1", body)
+    return f"CALL () {{\n{body}\n}} WITH * {order_by}{order} WITH {_row(query)} AS row"
+
+
+def _row(query: Query) -> str:
+    return f"[{', '.join(_cell(name, query.types.get(name)) for name in query.columns)}]"
 
 
 def _cell(name: str, kind: str | None) -> str:
@@ -44,3 +67,9 @@ def _cell(name: str, kind: str | None) -> str:
         seconds = f"duration.inSeconds(localdatetime('1970-01-01T00:00'), `{name}`)"
         return f"{seconds}.seconds * 1000000 + `{name}`.microsecond"
     return f"`{name}`"
+
+
+def _table(query: Query, rows: Sequence[Sequence[Any]]) -> pa.Table:
+    columns = zip(*rows, strict=True) if rows else [()] * len(query.columns)
+    named = zip(query.columns, columns, strict=True)
+    return pa.table({name: pa.array(values, query.type_of(name)) for name, values in named})

@@ -38,10 +38,9 @@ def create_records(node: Node, columns: list[str], links: list[Link]) -> str:
 
 
 def delete_links(link: Link) -> str:
-    pattern = link.pattern(
-        f":{link.owner.label} {{wg_key: key}}", f"r:`{link.type}`", f"o:{link.other.label}"
-    )
-    return f"UNWIND $owners AS key MATCH {pattern} WHERE o.wg_key IS NOT NULL DELETE r"
+    """With IN, not UNWIND, so that even a plan made from stale index samples scans at most once."""
+    pattern = link.pattern(f"n:{link.owner.label}", f"r:`{link.type}`", f"o:{link.other.label}")
+    return f"MATCH {pattern} WHERE n.wg_key IN $owners AND o.wg_key IS NOT NULL DELETE r"
 
 
 def create_links(link: Link) -> str:

@@ -2,6 +2,9 @@
 
 A column is text unless a line such as `// types: date TIMESTAMP, cost DOUBLE` says otherwise,
 so that an empty or all-null result has the same types as a full one.
+
+A line such as `// for each: w` says that the query may be run for a few of the nodes `w` at a time, and the
+answers joined. One that reads a whole label should say so, of the node that has the fewest rows of its own.
 """
 
 import re
@@ -19,6 +22,7 @@ from cypher.schema import ARROW_TYPES, TEXT
 class Query:
     text: str
     types: Mapping[str, str] = field(default_factory=dict)
+    for_each: str | None = None
 
     @cached_property
     def columns(self) -> list[str]:
@@ -37,4 +41,5 @@ class Query:
 def named_query(name: str) -> Query:
     text = files("cypher").joinpath(f"queries/{name}.cypher").read_text(encoding="utf-8")
     declared = " ".join(re.findall(r"^// types: (.*)$", text, flags=re.MULTILINE))
-    return Query(text, dict(re.findall(r"(\w+) ([A-Z0-9]+)", declared)))
+    for_each = re.search(r"^// for each: (\w+)$", text, flags=re.MULTILINE)
+    return Query(text, dict(re.findall(r"(\w+) ([A-Z0-9]+)", declared)), for_each[1] if for_each else None)

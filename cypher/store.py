@@ -43,20 +43,24 @@ class Reader(ABC):
         stamp = _checked_stamp(self)
         return stamp.get("id"), stamp.get("revision", "").partition(":")[0]
 
+    def count(self, kind: Node | Link) -> int:
+        """How many of them the product holds."""
+        pattern = f"(n:{kind.label})" if isinstance(kind, Node) else _owned(kind)
+        return self._count(f"MATCH {pattern} WHERE n.wg_key IS NOT NULL")
+
     def counts(self) -> dict[str, int]:
-        """How many nodes of each label and relationships of each type the product holds."""
-        patterns = [(node.label, f"(n:{node.label})") for node in schema.RECORD_NODES]
-        patterns += [(link.type, _owned(link)) for link in schema.LINKS]
-        counts: dict[str, int] = {}
-        for name, pattern in patterns:
-            counts[name] = counts.get(name, 0) + self._count(f"MATCH {pattern} WHERE n.wg_key IS NOT NULL")
+        """The `count` of each label of the records and each type of relationship."""
+        counts = {node.label: self.count(node) for node in schema.RECORD_NODES}
+        for link in schema.LINKS:
+            counts[link.type] = counts.get(link.type, 0) + self.count(link)
         return counts
 
     def ids(self, node: Node, key: str | None = None) -> dict[str, str]:
         """The id that goes with each key of a label, or with the one key given."""
         condition, parameters = ("IS NOT NULL", {}) if key is None else ("= $key", {"key": key})
-        query = Query(f"MATCH (n:{node.label}) WHERE n.wg_key {condition} RETURN n.wg_key AS key, n.id AS id")
-        return dict(zip(*self.execute(query, parameters).to_pydict().values(), strict=True))
+        text = f"MATCH (n:{node.label}) WHERE n.wg_key {condition} RETURN n.wg_key AS key, n.id AS id"
+        table = self.execute(Query(text, for_each="n" if key is None else None), parameters)
+        return dict(zip(*table.to_pydict().values(), strict=True))
 
     def _count(self, statement: str, **parameters: Any) -> int:
         query = Query(f"{statement} RETURN count(*) AS found", {"found": schema.INTEGER})

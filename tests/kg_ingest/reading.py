@@ -41,14 +41,13 @@ def as_set(frame):
 
 def nodes(store, node, *columns):
     with store.reading() as graph:
-        keys = pd.Series(list(graph.ids(node)), dtype="str")
-        return as_set(fetch_nodes(graph, node, keys, ["wg_key", *columns])[list(columns)])
+        return as_set(fetch_nodes(graph, node, None, ["wg_key", *columns])[list(columns)])
 
 
 def links(store, link):
     """Sorted, not a set, so that a doubled link shows."""
     with store.reading() as graph:
-        table = fetch_links(graph, link, pd.Series(list(graph.ids(link.owner)), dtype="str"))
+        table = fetch_links(graph, link, None)
     return sorted(table.astype(object).fillna("").itertuples(index=False, name=None))
 
 

@@ -1,4 +1,5 @@
 // What is known of parts and materials. An attribute's relation is its kind.
+// for each: h
 MATCH (h:Product)-[:CONTAINS]->(t:Part) WHERE h.wg_key IS NOT NULL AND t.wg_key IS NOT NULL
 RETURN 'Product' AS head_type, h.id AS head, 'CONTAINS' AS relation, 'Part' AS tail_type, t.id AS tail
 UNION ALL

@@ -1,4 +1,5 @@
 // What is known of machines and failures. An attribute's relation is its kind.
+// for each: h
 MATCH (h:Machine)-[r:HAS]->(t:Attribute) WHERE h.wg_key IS NOT NULL AND t.wg_key IS NOT NULL
 RETURN 'Machine' AS head_type, h.id AS head, r.kind AS relation, 'Attribute' AS tail_type, t.id AS tail
 UNION ALL

@@ -1,5 +1,6 @@
 // Every part, and whether a parts list says anything about it.
 // types: described BOOL, has_material BOOL
+// for each: p
 MATCH (p:Part) WHERE p.wg_key IS NOT NULL
 RETURN p.id AS part,
        p.name IS NOT NULL OR p.requires IS NOT NULL OR EXISTS { MATCH (p)-[:MADE_OF]->(:Material) }

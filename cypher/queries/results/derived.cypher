@@ -1,5 +1,6 @@
 // Whole orders, so that loading a corrected copy loses nothing of them.
 // types: date TIMESTAMP, downtime_hours DOUBLE, cost DOUBLE
+// for each: w
 MATCH (m:Machine)-[:HAD]->(w:WorkOrder)-[:GROUPED_AS]->(f:Failure) WHERE w.wg_key IS NOT NULL
 OPTIONAL MATCH (w)-[:CAUSED_BY]->(c:Cause)
 OPTIONAL MATCH (w)-[:FIXED_BY]->(r:Remedy)

@@ -1,4 +1,5 @@
 // types: rank INT64, probability DOUBLE, wg_listed INT64, derived BOOL
+// for each: m
 MATCH (m:Machine) WHERE m.wg_key IS NOT NULL
 OPTIONAL MATCH (m)-[r:LIKELY_FAILURE]->(f:Failure)
 RETURN m.id AS machine, r.rank AS rank, f.id AS failure, r.probability AS probability, f.name AS name,
