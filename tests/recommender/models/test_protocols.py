@@ -33,6 +33,16 @@ def test_sequences_are_cut_70_10_20(tmp_path):
     assert (len(testing.dataset.items), testing.targets.values.tolist()) == (8, [1, 0])
 
 
+def test_sequences_that_come_split_keep_their_split(tmp_path):
+    (tmp_path / "train.txt").write_text("0 9 8 7 6 5 4 3\n1 2 3\n2 4\n")
+    (tmp_path / "test.txt").write_text("2 5\n0 2 1 0\n\n")
+    (tmp_path / "kg_final.txt").write_text("0 0 10\n")
+    tuning, testing = read_stages(tmp_path)
+    assert [testing.targets[user].tolist() for user in range(3)] == [[2, 1, 0], [], [5]]
+    assert testing.dataset.items.tolist() == [9, 8, 7, 6, 5, 4, 3, 2, 3, 4]
+    assert tuning.targets.values.tolist() == [3]
+
+
 def test_no_held_out_pair_is_learnt_from(tmp_path):
     np.savetxt(tmp_path / "ratings_final.txt", [(0, item, item % 2) for item in range(100)], "%d")
     (tmp_path / "kg_final.txt").write_text("0 0 100\n")
