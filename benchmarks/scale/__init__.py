@@ -22,7 +22,7 @@ GROWTH = 12
 """The most that a step's time may grow from the usual plant to the large one."""
 PAIRS = {
     ("machines", "failures"): ("score",),
-    ("work_orders", "failures"): ("backtest failures",),
+    ("work_orders", "failures"): ("backtest failures", "backtest diagnosis"),
     ("parts", "materials"): ("backtest materials",),
 }
 """The steps whose own work grows faster than that: with the product of these two counts."""

@@ -25,7 +25,7 @@ JOBS = {
     "symptom": ["failures", "M7", "--symptom", "coolant pump leeking"],
     "new part": ["materials", "--name", "feed valve"],
 }
-BACKTESTS = {f"backtest {what}": ["backtest", what] for what in ("failures", "materials")}
+BACKTESTS = {f"backtest {what}": ["backtest", what] for what in ("failures", "diagnosis", "materials")}
 LOOK_UPS = {"--help": ("--help", 0.5), "failures": ("failures M{}", 2), "materials": ("materials P{}", None)}
 TIMER = Path(__file__).with_name("timer.py")
 
