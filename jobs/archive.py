@@ -1,16 +1,15 @@
 """Backup and restore: a zip file of Parquet tables and models, which either store can read."""
 
 import json
-import os
 import re
 import tempfile
-import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
+from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 import pandas as pd
 import pyarrow as pa
@@ -23,6 +22,7 @@ from jobs import models, runs
 from jobs.errors import JobError
 from jobs.task import TASKS
 from jobs.workspace import Workspace
+from kg_ingest.drafts import drafted
 from recommender import storage
 from recommender.errors import RecommenderError
 
@@ -30,7 +30,7 @@ FORMAT = 1
 MANIFEST = "wrenchgraph-backup.json"
 MODEL_FILES = (storage.SETTINGS_FILE, storage.ARRAYS_FILE)
 RUN_ID = re.compile(r"\d{8}-\d{6}-[0-9a-f]+")
-_DAMAGE = zipfile.BadZipFile, zlib.error, pa.ArrowException, EOFError, KeyError, TypeError, ValueError
+_DAMAGE = BadZipFile, zlib.error, pa.ArrowException, EOFError, KeyError, TypeError, ValueError
 
 
 def backup(workspace: Workspace, file: Path) -> dict[str, int]:
@@ -40,7 +40,7 @@ def backup(workspace: Workspace, file: Path) -> dict[str, int]:
             raise JobError(f"The graph at {workspace.store.location} is empty: there is nothing to back up.")
         if file.exists() and _graph_in(file) != graph.identity():
             raise JobError(f"{file} exists, and is no backup of this graph. Move it, or choose another name.")
-        with _drafted(file) as archive:
+        with drafted(file) as draft, ZipFile(draft, "w", ZIP_DEFLATED, compresslevel=1) as archive:
             rows = {kind: _add_table(archive, kind, table) for kind, table in dump.read_all(graph)}
             saved = [run for run in models.needed(graph) if _add_model(archive, workspace, run)]
             archive.writestr(MANIFEST, json.dumps(_manifest(graph, saved), indent=2))
@@ -75,22 +75,9 @@ def restore(workspace: Workspace, file: Path, replace: bool) -> dict[str, int]:
 
 
 @contextmanager
-def _drafted(file: Path) -> Iterator[zipfile.ZipFile]:
-    file.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".backup-", dir=file.parent) as folder:
-        draft = Path(folder, file.name)
-        with draft.open("wb") as opened:
-            with zipfile.ZipFile(opened, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-                yield archive
-            opened.flush()
-            os.fsync(opened.fileno())
-        draft.replace(file)
-
-
-@contextmanager
-def _opened(file: Path) -> Iterator[tuple[zipfile.ZipFile, dict[str, Any]]]:
+def _opened(file: Path) -> Iterator[tuple[ZipFile, dict[str, Any]]]:
     try:
-        with zipfile.ZipFile(file) as archive:
+        with ZipFile(file) as archive:
             manifest = json.loads(archive.read(MANIFEST))
             if manifest["format"] > FORMAT or manifest["graph_format"] > schema.FORMAT_VERSION:
                 raise JobError(f"{file} has a newer format than this release reads. Upgrade wrenchgraph.")
@@ -116,26 +103,26 @@ def _manifest(graph: Reader, saved: list[str]) -> dict[str, Any]:
     }
 
 
-def _add_table(archive: zipfile.ZipFile, kind: Node | Link, table: pd.DataFrame) -> int:
+def _add_table(archive: ZipFile, kind: Node | Link, table: pd.DataFrame) -> int:
     typed = pa.Table.from_pandas(table, dump.layout_of(kind), preserve_index=False)
     with archive.open(f"{dump.name_of(kind)}.parquet", "w", force_zip64=True) as member:
         pq.write_table(typed.replace_schema_metadata(), member, compression="zstd")
     return len(table)
 
 
-def _read_table(archive: zipfile.ZipFile, kind: Node | Link) -> pd.DataFrame:
+def _read_table(archive: ZipFile, kind: Node | Link) -> pd.DataFrame:
     content = pa.BufferReader(archive.read(f"{dump.name_of(kind)}.parquet"))
     return pq.ParquetFile(content).read().cast(dump.layout_of(kind)).to_pandas()
 
 
-def _add_model(archive: zipfile.ZipFile, workspace: Workspace, run: str) -> bool:
+def _add_model(archive: ZipFile, workspace: Workspace, run: str) -> bool:
     if sound := models.is_sound(workspace.model_folder(run)):
         for name in MODEL_FILES:
             archive.writestr(f"models/{run}/{name}", (workspace.model_folder(run) / name).read_bytes())
     return sound
 
 
-def _read_model(archive: zipfile.ZipFile, run: str) -> storage.State:
+def _read_model(archive: ZipFile, run: str) -> storage.State:
     """Members are read by the names that we expect. Of what an archive says, only this id reaches a path."""
     if not RUN_ID.fullmatch(run):
         raise ValueError(f"{run!r} is no id of a run")

@@ -1,11 +1,11 @@
 """Tables written for people to open in a spreadsheet, which must never run a cell as a formula."""
 
-import uuid
 from collections.abc import Callable
 from pathlib import Path
 
 import pandas as pd
 
+from kg_ingest.drafts import drafted
 from kg_ingest.errors import IngestError
 
 SHEET_ROWS = 1_048_576
@@ -38,14 +38,9 @@ def write_table(frame: pd.DataFrame, path: Path) -> None:
     write = _WRITERS.get(path.suffix.lower())
     if write is None:
         raise IngestError(f"Cannot tell the format of {path.name}. End it in {', '.join(_WRITERS)}.")
-    draft = path.with_name(f".{uuid.uuid4().hex}{path.suffix.lower()}")
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        try:
+        with drafted(path) as draft:
             write(frame, draft)
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
     except OSError as error:
         raise IngestError(f"Cannot write {path}: {error.strerror or error}") from error
 

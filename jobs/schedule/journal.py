@@ -1,6 +1,5 @@
 """How each job last went. It is kept in files: the graph's being away is one of the things to note."""
 
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
@@ -14,6 +13,7 @@ from pydantic import TypeAdapter, ValidationError
 from jobs.errors import JobError
 from jobs.runs import FAILED
 from jobs.schedule.cron import Cron
+from kg_ingest.drafts import drafted
 
 FOLDER = "schedule"
 
@@ -80,12 +80,8 @@ class Journal:
         self.note(running_since=None, started=started, outcome=outcome, message=message, settled=settled)
 
     def note(self, **changes: Any) -> None:
-        draft = self._file.with_suffix(f".{os.getpid()}.new")
-        try:
+        with drafted(self._file) as draft:
             draft.write_bytes(_ENTRY.dump_json(replace(self._stored(), **changes), indent=2))
-            draft.replace(self._file)
-        finally:
-            draft.unlink(missing_ok=True)
 
     def _stored(self) -> Entry:
         try:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from wrenchgraph.attributes import parse_attributes
 from wrenchgraph.cli.options import format_option, home_option, open_plant, pause_collector, top_option
 from wrenchgraph.cli.output import print_data, print_table, say
 
@@ -20,13 +21,10 @@ MOST_SHOWN = 3
 
 
 def _pairs(_: click.Context, __: click.Parameter, texts: tuple[str, ...]) -> dict[str, list[str]]:
-    attributes: dict[str, list[str]] = {}
-    for text in texts:
-        kind, _sign, value = (piece.strip() for piece in text.partition("="))
-        if not kind or not value:
-            raise click.BadParameter(f"{text!r} is not KIND=VALUE, such as process=stamping.")
-        attributes.setdefault(kind, []).append(value)
-    return attributes
+    try:
+        return parse_attributes(texts)
+    except ValueError as error:
+        raise click.BadParameter(f"{error}.") from None
 
 
 @click.command()

@@ -7,6 +7,7 @@ import pandas as pd
 from fastapi import APIRouter, Depends, HTTPException, Query
 
 from jobs.plain import rows_of, with_rows
+from wrenchgraph.attributes import parse_attributes
 from wrenchgraph.web import answers
 from wrenchgraph.web.answers import Page
 from wrenchgraph.web.asking import FailureOrder, Id, MachineOrder, Search, Symptom, ThePlant
@@ -70,11 +71,10 @@ def suggested_materials(
     top: Top = 10,
 ) -> Any:
     """Materials for a known part, for one described here, or in place of the material `like`."""
-    attributes: dict[str, list[str]] = {}
-    for kind, _, value in (text.partition("=") for text in described):
-        if not value.strip():
-            raise HTTPException(400, f"{kind!r} has no value. Write KIND=VALUE, such as process=stamping")
-        attributes.setdefault(kind.strip(), []).append(value)
+    try:
+        attributes = parse_attributes(described)
+    except ValueError as error:
+        raise HTTPException(400, str(error)) from None
     found = plant.materials(
         part, name=name, attributes=attributes, require=require, like=like, by=by, top=top
     )
