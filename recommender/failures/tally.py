@@ -1,13 +1,11 @@
 """Fading counts as of any day, in memory that grows with the events alone."""
 
-from functools import cached_property
-
 import numpy as np
+from scipy.linalg.blas import dtbsv
 
 HALF_LIVES = np.array([1, 5, 30, 180, np.inf])
 RATES = np.log(2) / HALF_LIVES
 NEVER = 2**15  # the days since something that has not happened
-_FORGOTTEN = 60.0  # nats of decay after which nothing is left, even of a million events
 _DAY_BITS = 18
 _FADE = np.exp(-np.arange(NEVER + 1)[:, None] * RATES).astype(np.float32)
 _FADE[_FADE < 1e-12] = 0  # denormal numbers are slow
@@ -20,19 +18,16 @@ class Tally:
     def __init__(self, keys: np.ndarray, days: np.ndarray) -> None:
         entries, counts = np.unique(_entry(keys, days), return_counts=True)
         self._entries = np.append(np.iinfo(np.int64).min // 2, entries)  # so that each has one before it
-        gaps = np.diff(self._entries)
         starts = np.diff(self._entries >> _DAY_BITS) > 0
-        # count[i] = count[i - 1] * fade + new[i], as one running sum in logarithms over a clock
-        # that jumps far enough at each key for the keys before it to vanish.
-        ticks = np.where(starts, _FORGOTTEN, np.minimum(RATES[:, None] * gaps, _FORGOTTEN))
-        clock = ticks.cumsum(axis=1)
-        faded = np.exp(np.logaddexp.accumulate(clock + np.log(counts), axis=1) - clock)
-        self._counts = np.vstack([np.zeros(len(RATES)), faded.T]).astype(np.float32)
-
-    @cached_property
-    def keys(self) -> np.ndarray:
+        self.keys = entries[starts] >> _DAY_BITS
         """Those that were ever counted, in order."""
-        return np.unique(self._entries[1:] >> _DAY_BITS)
+        gaps = np.where(starts, NEVER, np.minimum(np.diff(self._entries), NEVER - 1))
+        # count[i] - fade[i] * count[i - 1] = new[i] is a system of two diagonals: one pass for BLAS.
+        self._counts = np.zeros((len(self._entries), len(RATES)), np.float32)
+        diagonals, new = np.ones((2, len(self._entries)), order="F"), np.append(0.0, counts)
+        for column, fade in enumerate(_FADE.T):
+            diagonals[1, :-1] = -fade[gaps]
+            self._counts[:, column] = dtbsv(1, diagonals, new, lower=True, diag=True)
 
     def before(self, keys: np.ndarray, days: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """From earlier days alone: [..., half-lives] each key's counts, and [...] the days since its last."""
