@@ -27,16 +27,18 @@ def set_aside(rows: Rows, folder: Path | None) -> None:
     report.rejected = len(reasons)
     report.reasons = ("line " + lines + ": " + reasons)[~reasons.duplicated()].head(SHOWN).tolist()
     if folder:
-        cells = rows.sheet.cells.loc[reasons.index].drop(columns=list(REJECT_COLUMNS), errors="ignore")
+        line, reason, overflow = REJECT_COLUMNS
+        cells, beyond = _as_written(rows, reasons.index), places["overflow"].replace("", "(empty)")
+        beyond = beyond.fillna(cells.get(overflow, beyond))
+        cells = cells.drop(columns=list(REJECT_COLUMNS), errors="ignore")
         # An ignored column may hold personal details; only a shifted row cannot be mended without it.
         private = cells.columns.intersection(report.ignored).difference(
             [*rows.options.keep, *rows.options.skip]
         )
-        cells.loc[places["overflow"].isna(), private] = None
-        line, reason, overflow = REJECT_COLUMNS
+        cells.loc[beyond.isna(), private] = None
         rejects = pd.concat([lines.rename(line), reasons.rename(reason), cells], axis=1)
-        if places["overflow"].notna().any():
-            rejects[overflow] = places["overflow"]
+        if beyond.notna().any():
+            rejects[overflow] = beyond
         report.rejects_file = str(_write_once(rejects, folder, Path(rows.sheet.file).stem))
     total = len(rows.cells)
     if len(reasons) > min(total / 2, max(MANY_ROWS, MANY_SHARE * total)):
@@ -45,6 +47,15 @@ def set_aside(rows: Rows, folder: Path | None) -> None:
             f"{report.source}: {len(reasons):,} of {total:,} rows cannot be read as {report.table}, "
             "so nothing was loaded." + "".join(f"\n  {reason}" for reason in report.reasons) + where
         )
+
+
+def _as_written(rows: Rows, which: pd.Index) -> pd.DataFrame:
+    """A spreadsheet's own numbers become text, so they take the decimal mark of the text beside them."""
+    cells, mark = rows.sheet.cells.loc[which], rows.options.decimal
+    if mark == "point" or (mark is None and rows.sheet.decimal_marks != {","}):
+        return cells
+    with_comma = cells.apply(lambda column: column.str.replace(r"^(-?\d+)\.(\d+)$", r"\1,\2", regex=True))
+    return cells.mask(rows.sheet.typed.loc[which] & cells.columns.isin(rows.numeric), with_comma)
 
 
 def _write_once(rejects: pd.DataFrame, folder: Path, stem: str) -> Path:

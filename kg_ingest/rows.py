@@ -22,6 +22,7 @@ from kg_ingest.sheets import Sheet, matches
 NO_VALUE = ("-", "--", "\u2013", "\u2014", "?", "na", "n/a", "n.a.", "#n/a", "nan", "nat", "null", "none")
 NO_DATE = "[0./: -]+"  # SAP's 00.00.0000
 ROUNDED_ID = r"[0-9][.,][0-9]+E\+[0-9][0-9]"  # 1.23457E+11 stands for many ids
+OPTIONAL_IDS = ("work_order", "failure", "part", "parent", "product")
 TOTALS = ("total", "totals", "grand total", "sum")
 YES = ("yes", "y", "true", "1", "x")
 NO = ("no", "n", "false", "0")
@@ -38,9 +39,12 @@ class Rows:
         )
         self.report.columns = {name: str(pick) for name, pick in self.picks.items()}
         self.used = {column for pick in self.picks.values() for column in pick.columns}
+        self.numeric: set[str] = set()  # the columns that numbers were read from
         self.unit_names: set[str] = set()  # those under which a unit was looked for
         self.shifted = sheet.places["overflow"][self.cells.index].notna()
         self.reject(self.shifted, "more cells than the header has: a separator in a text needs quotes")
+        if (overflow := REJECT_COLUMNS[2]) in self.cells:
+            self.reject(self.cells[overflow].notna(), f"still shifted: mend it, and empty its {overflow}")
         last = self.cells.iloc[-1].dropna().str.lower().str.rstrip(":")
         if len(last) and last.iloc[0] in TOTALS:
             self.reject(pd.Series(True, index=self.cells.index[-1:]), "a row of totals")
@@ -87,6 +91,7 @@ class Rows:
         if required:
             self.reject(text.isna(), f"no {name}")
             self.reject(text.str.len() > ID_LENGTH, f"its {name} is longer than {ID_LENGTH:,} characters")
+        if required or name in OPTIONAL_IDS:
             self.reject_unread(name, text, text.str.fullmatch(ROUNDED_ID), "was rounded by a spreadsheet")
         return text
 
@@ -128,6 +133,7 @@ class Rows:
         return text.str.lower().isin(YES)
 
     def read_numbers(self, name: str, text: pd.Series, typed: pd.Series) -> pd.Series:
+        self.numeric.update(pick.columns if (pick := self.pick(name)) else [name])
         decimal = {"point": ".", "comma": ",", None: None}[self.options.decimal]
         with self._asking(name):
             try:
@@ -167,10 +173,14 @@ class Rows:
         return pd.concat([fields[~shared & self.good].set_axis(keys[~shared & self.good]), merged])
 
     def _usual_mark(self, text: pd.Series) -> str | None:
-        """The file's other numbers tell; else 1.234 is as it stands, except in a file with semicolons."""
+        """The file's other numbers tell; else 1.234 is as it stands, unless something speaks for a comma.
+
+        A rejects file has lost the rows that told, and its source's separator.
+        """
         if len(marks := self.sheet.decimal_marks) == 1:
             return next(iter(marks))
-        return None if self.sheet.separator == ";" or text.str.contains(",").any() else "."
+        in_doubt = self.sheet.separator == ";" or REJECT_COLUMNS[1] in self.cells
+        return None if in_doubt or text.str.contains(",").any() else "."
 
     def _hours_in(self, name: str, column: str) -> float:
         last_word = snake_case(column).rpartition("_")[2]
