@@ -18,6 +18,7 @@ from kg_ingest.options import ReadOptions
 from kg_ingest.records import Records
 from kg_ingest.rejects import set_aside
 from kg_ingest.report import LoadReport
+from kg_ingest.resaved_ids import refuse_resaved_ids
 from kg_ingest.sources import Source, open_tables, read_records
 
 
@@ -69,6 +70,7 @@ def known_units(graph: Reader) -> dict[str, str]:
 
 
 def _plans(graph: Reader, records: dict[str, Records]) -> dict[str, Plan]:
+    refuse_resaved_ids(graph, records.values())
     if records.keys() & {"parts", "materials"}:
         check_dimensions(list(records.values()), known_units(graph))
     return {table: plan(graph, one) for table, one in records.items()}

@@ -74,7 +74,17 @@ def read_records(tables: list[Rows], known_units: Mapping[str, str], source: str
     _check_units_apply(tables)
     for rows in tables:
         rows.report.ignored = [header for header in rows.cells if header not in (*rows.used, *REJECT_COLUMNS)]
+    for table in files:
+        _note_overridden(of(table), files[table])
     return {table: combined(records) for table, records in files.items() if records}
+
+
+def _note_overridden(tables: list[Rows], files: list[Records]) -> None:
+    if len(files) > 1:
+        keys = pd.concat([records.rows["wg_key"] for records in files], keys=range(len(files)))
+        for place, count in keys.duplicated(keep="last").groupby(level=0).sum().items():
+            if count:
+                tables[place].report.notes.append(f"Records that a later file replaces: {count:,}.")
 
 
 def _check_units_apply(tables: list[Rows]) -> None:

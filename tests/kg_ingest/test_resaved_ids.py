@@ -1,0 +1,33 @@
+import pandas as pd
+import pytest
+
+from cypher import schema
+from kg_ingest.errors import IngestError
+from tests.kg_ingest.reading import Read, nodes
+
+
+def orders(machine, number="W1"):
+    return pd.DataFrame({"work_order": [number], "machine": machine, "date": "2024-01-05", "failure": "x"})
+
+
+@pytest.mark.parametrize(("first", "second"), [("5401", "5401.0"), ("5401.0", "5401")])
+def test_an_id_saved_as_a_decimal_number_makes_no_second_record(load, store, first, second):
+    with pytest.raises(IngestError, match="would be two machines"):
+        load(orders(first), orders(second, "W2"))
+    load(orders(first, first))
+    with pytest.raises(IngestError, match=f"{second} and {first} would be two machines"):
+        load(orders(second))
+    with pytest.raises(IngestError, match="would be two work orders"):
+        load(orders(first, second), dry_run=True)
+    assert nodes(store, schema.MACHINE, "id") == nodes(store, schema.WORK_ORDER, "id") == {(first,)}
+
+
+def test_ids_that_their_table_lists_side_by_side_are_two(load, store):
+    load(pd.DataFrame({"machine": ["1", "1.0"], "parent": [None, "1"]}), table="machines")
+    load(orders("1.0"), orders("1", "W2"))
+    assert nodes(store, schema.MACHINE, "id") == {("1",), ("1.0",)}
+
+
+def test_records_that_a_later_file_replaces_are_counted():
+    reports = Read(orders("A"), orders("A", "W2"), orders("B")).reports
+    assert [report.notes for report in reports] == [["Records that a later file replaces: 1."], [], []]
