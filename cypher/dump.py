@@ -29,6 +29,10 @@ def is_empty(graph: Reader) -> bool:
     return not any(map(graph.count, NODES))
 
 
+def has_records(graph: Reader) -> bool:
+    return any(map(graph.count, schema.RECORD_NODES))
+
+
 def read_all(graph: Reader) -> Iterator[tuple[Node | Link, pd.DataFrame]]:
     for node in NODES:
         yield node, fetch_nodes(graph, node, None, list(node.properties))

@@ -36,9 +36,9 @@ _DAMAGE = BadZipFile, zlib.error, pa.ArrowException, EOFError, KeyError, TypeErr
 def backup(workspace: Workspace, file: Path) -> dict[str, int]:
     """The file appears whole or not at all, and replaces nothing but an earlier backup of this graph."""
     with workspace.store.snapshot() as graph:
-        if dump.is_empty(graph):
+        if not dump.has_records(graph):
             raise JobError(f"The graph at {workspace.store.location} is empty: there is nothing to back up.")
-        if file.exists() and _graph_in(file) != graph.identity():
+        if file.exists() and not _is_earlier_backup(file, graph):
             raise JobError(f"{file} exists, and is no backup of this graph. Move it, or choose another name.")
         with drafted(file) as draft, ZipFile(draft, "w", ZIP_DEFLATED, compresslevel=1) as archive:
             rows = {kind: _add_table(archive, kind, table) for kind, table in dump.read_all(graph)}
@@ -86,10 +86,14 @@ def _opened(file: Path) -> Iterator[tuple[ZipFile, dict[str, Any]]]:
         raise JobError(f"{file} is damaged, or is no wrenchgraph backup: {error}") from error
 
 
-def _graph_in(file: Path) -> str | None:
-    with suppress(JobError), _opened(file) as (_, manifest):
-        return manifest["graph"]
-    return None
+def _is_earlier_backup(file: Path, graph: Reader) -> bool:
+    """A restored graph has an identity of its own, but every load and run of the backups that led to it."""
+    with suppress(JobError), _opened(file) as (archive, manifest):
+        return manifest["graph"] == graph.identity() or all(
+            set(_read_table(archive, node)["wg_key"]) <= graph.ids(node).keys()
+            for node in (schema.LOAD, schema.RUN)
+        )
+    return False
 
 
 def _manifest(graph: Reader, saved: list[str]) -> dict[str, Any]:

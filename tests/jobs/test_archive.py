@@ -167,6 +167,28 @@ def test_a_backup_replaces_only_an_earlier_one_of_its_graph(tmp_path, backed_up)
     assert (notes.read_text(), backed_up.read_bytes()) == ("mine", content)
 
 
+def test_backups_go_on_rotating_after_a_restore_and_spare_a_later_one(tmp_path):
+    first, second, third = (tmp_path / f"{day}.zip" for day in ("mon", "tue", "wed"))
+    with started(tmp_path / "lost") as plant:
+        for file in first, second, third:
+            plant.train(model="counts")
+            plant.backup(file)
+    with Plant.open(tmp_path / "new") as plant:
+        summary = plant.restore(second)
+        assert plant.backup(first) == plant.backup(second) == summary
+        with pytest.raises(WrenchgraphError, match="no backup of this graph"):
+            plant.backup(third)
+
+
+def test_an_emptied_graph_does_not_replace_its_backup(tmp_path):
+    with started(tmp_path) as plant:
+        plant.backup(tmp_path / "plant.zip")
+        for load in plant.status()["loads"]:
+            plant.unload(load["load"])
+        with pytest.raises(WrenchgraphError, match="nothing to back up"):
+            plant.backup(tmp_path / "plant.zip")
+
+
 def test_without_its_live_model_a_backup_keeps_the_graph_and_says_so(tmp_path):
     with started(tmp_path / "old") as plant, Plant.open(tmp_path / "new") as new:
         (plant.home / "models" / live(plant) / "model.json").unlink()
