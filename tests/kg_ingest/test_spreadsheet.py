@@ -36,6 +36,12 @@ def test_json_is_a_list_of_rows(tmp_path):
     assert (tmp_path / "a.json").read_text() == '[{"a":"=1","b":0.5}]'
 
 
+def test_a_link_is_written_through(tmp_path):
+    (tmp_path / "link.csv").symlink_to(tmp_path / "report.csv")
+    write_table(pd.DataFrame({"a": ["x"]}), tmp_path / "link.csv")
+    assert (tmp_path / "report.csv").read_text("utf-8-sig").split() == ["a", "x"]
+
+
 def test_a_failed_write_leaves_the_old_file(tmp_path):
     (tmp_path / "a.xlsx").write_text("old")
     with pytest.raises(IngestError, match="cannot hold"):
