@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Annotated, Any
 
 import pandas as pd
-from fastapi import APIRouter, Depends, HTTPException, Query
+from fastapi import APIRouter, Depends, HTTPException, Query, Request
 
 from jobs.plain import rows_of, with_rows
 from wrenchgraph.attributes import parse_attributes
@@ -15,11 +15,22 @@ from wrenchgraph.web.asking import FailureOrder, Id, MachineOrder, Search, Sympt
 _PROBLEMS = {
     400: "The question cannot be answered as it stands.",
     404: "Nothing has that id.",
-    422: "A parameter is missing or malformed.",
+    422: "A parameter is missing, malformed or unknown.",
     503: "The graph is away.",
 }
+
+
+async def _refuse_unknown_parameters(request: Request) -> None:
+    """A misspelt `require` would otherwise give materials that break the limit."""
+    operation = request.app.openapi()["paths"][request.scope["route"].path]["get"]
+    known = [parameter["name"] for parameter in operation.get("parameters", ())]
+    for name in (name for name in request.query_params if name not in known):
+        raise HTTPException(422, f"There is no parameter {name!r}. It takes {', '.join(known) or 'none'}")
+
+
 router = APIRouter(
     prefix="/api",
+    dependencies=[Depends(_refuse_unknown_parameters)],
     responses={code: {"model": answers.Problem, "description": text} for code, text in _PROBLEMS.items()},
     generate_unique_id_function=lambda route: route.name,
 )

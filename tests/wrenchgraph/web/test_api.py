@@ -61,6 +61,7 @@ def test_odd_ids_work_in_every_address(client):
         ("/api/failures", 422, "machine: Field required"),
         ("/api/machines?limit=0", 422, "limit"),
         ("/api/materials?require=density<3", 400, "needs a unit"),
+        ("/api/materials?name=clip&requires=density<3", 422, "no parameter 'requires'"),
         ("/api/materials?with=process", 400, "KIND=VALUE"),
     ],
 )
