@@ -173,14 +173,12 @@ class Rows:
         return pd.concat([fields[~shared & self.good].set_axis(keys[~shared & self.good]), merged])
 
     def _usual_mark(self, text: pd.Series) -> str | None:
-        """The file's other numbers tell; else 1.234 is as it stands, unless something speaks for a comma.
-
-        A rejects file has lost the rows that told, and its source's separator.
-        """
+        """The file's other numbers tell; else 1.234 is as it stands, except in a file with semicolons."""
+        if REJECT_COLUMNS[1] in self.cells:  # a rejects file has lost the rows that told, and the separator
+            return None
         if len(marks := self.sheet.decimal_marks) == 1:
             return next(iter(marks))
-        in_doubt = self.sheet.separator == ";" or REJECT_COLUMNS[1] in self.cells
-        return None if in_doubt or text.str.contains(",").any() else "."
+        return None if self.sheet.separator == ";" or text.str.contains(",").any() else "."
 
     def _hours_in(self, name: str, column: str) -> float:
         last_word = snake_case(column).rpartition("_")[2]
