@@ -17,7 +17,7 @@ from recommender.errors import RecommenderError
 from recommender.failures import training
 from recommender.failures.backtest import Trial
 from recommender.failures.log import Cases
-from recommender.failures.ranker import RECIPES, FailureRanker, grouping_of, log_of, top_tens
+from recommender.failures.ranker import RECIPES, FailureRanker, grouping_of, likeliest, log_of, top_tens
 from recommender.failures.records import FailureRecords
 from recommender.gate import Trained
 from recommender.storage import State
@@ -43,7 +43,7 @@ def rank(records: FailureRecords, state: State, options: Options) -> pd.DataFram
         return pd.DataFrame(columns=["machine", "rank", "failure", "probability"])
 
     def lists_of(block: Cases, chances: np.ndarray) -> pd.DataFrame:
-        return top_tens(log, chances, pd.DataFrame({"machine": log.machines[block.machine]}))
+        return top_tens(log, *likeliest(chances), pd.DataFrame({"machine": log.machines[block.machine]}))
 
     lists = ranker.map_chances(log, cases, lists_of, partial(options.progress, "Scoring machines"))
     return pd.concat(lists, ignore_index=True)

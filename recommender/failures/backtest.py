@@ -13,7 +13,7 @@ from recommender.failures.counting import BASELINES
 from recommender.failures.derived import Grouping
 from recommender.failures.log import Cases, Log, date_of, days_of
 from recommender.failures.network import SCORED_PAIRS, in_blocks
-from recommender.failures.ranker import FailureRanker, can_learn, log_of, top_tens
+from recommender.failures.ranker import FailureRanker, can_learn, likeliest, log_of, top_tens
 from recommender.failures.records import FailureRecords
 from recommender.failures.scopes import MACHINE
 from recommender.training import Options, in_threads
@@ -87,25 +87,34 @@ class Trial:
             self.log.order_cases[tested], orders["description"].tolist(), orders[["work_order"]]
         )
 
-    def _measure(self, cases: Cases, texts: list[str] | None, labels: pd.DataFrame) -> Backtest:
-        log, ranker, model = self.log, self.ranker, self.ranker.model
+    def _rank(
+        self, cases: Cases, texts: list[str] | None
+    ) -> tuple[dict[str, np.ndarray], np.ndarray, np.ndarray]:
+        """Each model's rank of each case's failure, then the `likeliest` of the chosen one."""
+        log, ranker = self.log, self.ranker
+        # Filled in place: small results kept from every block would pin gigabytes of freed heap between them.
+        shape = len(cases), min(metrics.TOP, len(log.failures))
+        ranks: dict[str, np.ndarray] = {}
+        best, stated = np.empty(shape, np.int64), np.empty(shape)
 
-        def of_block(rows: slice) -> tuple[pd.DataFrame, pd.DataFrame, np.ndarray]:
+        def fill(rows: slice) -> None:
             block = cases[rows]
             logits = ranker.logits(log, block, texts and texts[rows])
             chances, seen = ranker.blend(log, block, logits), log.seen(block)
-            scores = {model: chances, **self._parts(block, logits)}
+            best[rows], stated[rows] = likeliest(chances)
+            scores = {ranker.model: chances, **self._parts(block, logits)}
             scores |= {name: pareto(log, block) for name, pareto in BASELINES.items()}
-            ranks = {
-                name: metrics.ranks_of(np.where(seen, table, -np.inf), block.failure)
-                for name, table in scores.items()
-            }
-            return pd.DataFrame(ranks), top_tens(log, chances, labels.iloc[rows]), chances.max(axis=1)
+            for name, table in scores.items():
+                of_model = ranks.setdefault(name, np.empty(len(cases)))
+                of_model[rows] = metrics.ranks_of(np.where(seen, table, -np.inf), block.failure)
 
-        blocks = in_threads(of_block, in_blocks(cases, len(log.failures), SCORED_PAIRS))
-        rank_blocks, lists, confidence = zip(*blocks, strict=True)
-        ranks = {name: column.to_numpy() for name, column in pd.concat(rank_blocks).items()}
-        weeks, stated, right = cases.day // 7, np.concatenate(confidence), ranks[model] == 1
+        list(in_threads(fill, in_blocks(cases, len(log.failures), SCORED_PAIRS)))
+        return ranks, best, stated
+
+    def _measure(self, cases: Cases, texts: list[str] | None, labels: pd.DataFrame) -> Backtest:
+        ranker, model = self.ranker, self.ranker.model
+        ranks, best, chances = self._rank(cases, texts)
+        weeks, stated, right = cases.day // 7, chances[:, 0], ranks[model] == 1
         figures = tabulate(ranks, weeks, self._slices(cases))
         figures.loc[len(figures)] = [
             "all",
@@ -116,7 +125,9 @@ class Trial:
         ]
         return Backtest(
             figures,
-            pd.concat(lists).drop_duplicates([*labels.columns, "rank"], ignore_index=True),
+            top_tens(self.log, best, chances, labels).drop_duplicates(
+                [*labels.columns, "rank"], ignore_index=True
+            ),
             verdict(ranks, model, list(BASELINES), weeks),
             self._notes(ranker.weights_with_symptom if texts else ranker.weights),
             metrics.calibration_bins(stated, right),

@@ -150,10 +150,16 @@ class FailureRanker:
         )
 
 
-def top_tens(log: Log, chances: np.ndarray, labels: pd.DataFrame) -> pd.DataFrame:
-    """Each row of `labels`, followed by `rank, failure, probability`."""
+def likeliest(chances: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """[cases, top] The failures with the highest chances, and those chances."""
     best = best_columns(chances)
-    case, place = np.nonzero(np.take_along_axis(chances, best, axis=1))
-    failure = best[case, place]
+    return best, np.take_along_axis(chances, best, axis=1)
+
+
+def top_tens(log: Log, best: np.ndarray, chances: np.ndarray, labels: pd.DataFrame) -> pd.DataFrame:
+    """Each row of `labels`, followed by `rank, failure, probability` of its `likeliest`."""
+    case, place = np.nonzero(chances)
     table = labels.iloc[case].reset_index(drop=True)
-    return table.assign(rank=place + 1, failure=log.failures[failure], probability=chances[case, failure])
+    return table.assign(
+        rank=place + 1, failure=log.failures[best[case, place]], probability=chances[case, place]
+    )
