@@ -17,13 +17,13 @@ from kg_ingest.tables.values import read_other_columns
 
 
 def read_parts(rows: Rows, known_units: Mapping[str, str]) -> Records:
-    ids = rows.text("part", required=True)
+    ids, products = rows.text("part", required=True), listed_values(rows.text("product"))
     materials, requires = listed_values(rows.text("material")), rows.text("requires")
     parsed = _requirements(rows, requires, known_units)
     fields = {"name": rows.text("name"), "material": _joined(materials, ids.index), "requires": requires}
     records, keys = _described(rows, schema.PART, ids, fields, {"assembly": rows.text("assembly")})
     records.rows["wg_requirements"] = records.rows["requires"].map(parsed).astype("str")
-    records.link(schema.CONTAINS, keys, listed_values(rows.text("product")))
+    records.link(schema.CONTAINS, keys, products)
     records.link(schema.MADE_OF, keys, materials)
     records.link(schema.MADE_BY, keys, listed_values(rows.text("process")))
     return records

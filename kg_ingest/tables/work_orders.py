@@ -48,6 +48,7 @@ def read_work_orders(rows: Rows, failure_report: pd.DataFrame | None) -> Records
     if "failure" not in rows.picks and "cause" in rows.picks:
         found = found.assign(failure=found["cause"], cause=rows.nothing())
         rows.report.notes.append("There is no failure column, so the cause is what gets ranked.")
+    parts = rows.text("part")
     _check_sites(rows, orders["machine"])
     ids = _ids(rows, orders, found["failure"])
     keys = keys_of(ids)
@@ -56,7 +57,7 @@ def read_work_orders(rows: Rows, failure_report: pd.DataFrame | None) -> Records
 
     records = Records.of(schema.WORK_ORDER, settled.assign(corrective=_corrective(rows, settled)), keys, ids)
     records.link(schema.HAD, keys, orders["machine"])
-    records.link(schema.REPLACED, keys, rows.text("part"))
+    records.link(schema.REPLACED, keys, parts)
     found["owner"] = keys
     if failure_report is not None:
         found = _with_report(rows, found, failure_report)

@@ -94,3 +94,10 @@ def test_an_id_that_a_spreadsheet_has_rounded_is_rejected(read):
     assert checked.report.reasons == ["line 4: machine '1.23457E+11' was rounded by a spreadsheet"]
     checked = read(HEADER + GOOD + "4.00012E+11,A,2024-01-05,leak,5,")
     assert checked.report.reasons == ["line 10: work_order '4.00012E+11' was rounded by a spreadsheet"]
+
+
+def test_a_row_that_names_a_rounded_id_is_not_loaded(read):
+    orders = read("work_order,machine,date,failure,part\n1,A,2024-01-05,x,P1\n2,A,2024-01-05,x,1.23457E+11")
+    assert (orders["id"], orders.links("REPLACED")) == (["1"], {("1", "P1")})
+    parts = read("part,name,product\nA,Clip,Pump\nB,Bolt,1.23457E+11")
+    assert (parts["id"], parts.links("CONTAINS")) == (["A"], {("a", "Pump")})
