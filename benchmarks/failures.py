@@ -14,9 +14,9 @@ from sklearn.svm import LinearSVC
 
 from benchmarks.boosting import BoostedRanker
 from benchmarks.figures import Figure, option_parser
-from cypher.embedded import EmbeddedStore
+from cypher.stores.embedded import EmbeddedStore
 from jobs.failures.records import export
-from kg_ingest.load import ingest
+from kg_ingest.load.loading import ingest
 from recommender.failures.backtest import TEST_AFTER, Trial
 from recommender.failures.log import Cases, Log
 from recommender.failures.part import HeldOut

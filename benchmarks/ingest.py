@@ -18,11 +18,11 @@ import py2neo
 import py2neo.bulk
 
 from benchmarks.figures import Figure, option_parser
-from cypher.embedded import EmbeddedStore
-from cypher.neo4j_store import Neo4jStore
 from cypher.store import Store
+from cypher.stores.embedded import EmbeddedStore
+from cypher.stores.neo4j_store import Neo4jStore
 from deploy.local_neo4j import LocalNeo4j
-from kg_ingest.load import ingest
+from kg_ingest.load.loading import ingest
 
 BATCH = 10_000
 ADDED = 1_000

@@ -16,11 +16,11 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import MultiLabelBinarizer, QuantileTransformer
 
 from benchmarks.figures import Figure, option_parser
-from cypher.embedded import EmbeddedStore
+from cypher.stores.embedded import EmbeddedStore
 from jobs.materials.records import read_records
-from kg_ingest.load import ingest
+from kg_ingest.load.loading import ingest
+from kg_ingest.load.starter import CATALOGUE
 from kg_ingest.options import ReadOptions
-from kg_ingest.starter import CATALOGUE
 from recommender.advice.materials.catalogue import Catalogue
 from recommender.advice.materials.design import Design
 from recommender.advice.materials.parts import PRODUCT, Parts

@@ -15,7 +15,7 @@ from jobs.schedule import Schedule
 from jobs.schedule.config import Config
 from jobs.task import TASKS
 from jobs.workspace import Workspace
-from kg_ingest.readiness import readiness
+from kg_ingest.load.readiness import readiness
 from recommender.errors import RecommenderError
 
 RUNS_SHOWN = 10

@@ -3,7 +3,7 @@
 from jobs import runs, workflows
 from jobs.task import TASKS
 from jobs.workspace import Workspace
-from kg_ingest import load as loading
+from kg_ingest.load import loading
 from recommender.training import Options
 
 

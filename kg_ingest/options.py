@@ -53,6 +53,7 @@ class ReadOptions(_Strict):
     units: dict[str, str] = {}  # column or property: unit
     sheet: str | None = None
     encoding: str | None = None
+    timezone: str | None = None
 
     def __init__(self, /, **options: Any) -> None:
         given = {name: value for name, value in options.items() if value not in (None, (), [], {})}

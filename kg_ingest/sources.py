@@ -8,9 +8,12 @@ import pandas as pd
 
 from cypher import schema
 from kg_ingest.errors import IngestError
-from kg_ingest.files import SUFFIXES
-from kg_ingest.headers import TABLES
-from kg_ingest.layout import (
+from kg_ingest.names import nearest, squashed
+from kg_ingest.options import ReadOptions
+from kg_ingest.read.files import SUFFIXES
+from kg_ingest.read.sheets import Sheet, read_sheets
+from kg_ingest.recognise.headers import TABLES
+from kg_ingest.recognise.layout import (
     Layout,
     check_columns_exist,
     check_layout,
@@ -18,14 +21,11 @@ from kg_ingest.layout import (
     header_recogniser,
     named_table,
 )
-from kg_ingest.names import nearest, squashed
-from kg_ingest.options import ReadOptions
-from kg_ingest.records import Records, combined
 from kg_ingest.report import REJECT_COLUMNS
-from kg_ingest.rows import Rows
-from kg_ingest.sheets import Sheet, read_sheets
 from kg_ingest.tables.design import read_materials, read_parts
 from kg_ingest.tables.maintenance import read_failures, read_machines, read_readings
+from kg_ingest.tables.records import Records, combined
+from kg_ingest.tables.rows import Rows
 from kg_ingest.tables.work_orders import read_failure_report, read_work_orders
 
 Source: TypeAlias = Path | str | pd.DataFrame

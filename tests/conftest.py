@@ -3,8 +3,8 @@ import os
 import pytest
 from hypothesis import settings
 
-from cypher.embedded import EmbeddedStore
-from cypher.neo4j_store import Neo4jStore
+from cypher.stores.embedded import EmbeddedStore
+from cypher.stores.neo4j_store import Neo4jStore
 from tests.neo4j_server import empty_neo4j, neo4j_server  # noqa: F401
 
 os.environ.setdefault("OMP_NUM_THREADS", "1")  # the models are tiny, and Neo4j needs the other core

@@ -7,8 +7,8 @@ import pandas as pd
 
 from jobs.days import today
 from jobs.materials.records import Records
-from kg_ingest.properties import SI_UNITS
-from kg_ingest.requirements import parse_requirements
+from kg_ingest.parse.properties import SI_UNITS
+from kg_ingest.parse.requirements import parse_requirements
 
 USUAL = {"spring": "steel", "seal": "rubber", "cover": "plastic", "contact": "brass"}
 

@@ -79,7 +79,7 @@ class Plant:
         **options: Any,
     ) -> LoadReport:
         """Load files, folders or data frames as one load. `options` are those of `ReadOptions`."""
-        from kg_ingest.load import ingest
+        from kg_ingest.load.loading import ingest
         from kg_ingest.options import ReadOptions
 
         given = [source] if isinstance(source, str | os.PathLike | pd.DataFrame) else source
@@ -92,7 +92,7 @@ class Plant:
     @public_errors()
     def load_starter_catalogue(self) -> LoadReport:
         """Load typical values for common materials. A material that you loaded yourself is left alone."""
-        from kg_ingest.starter import load_starter
+        from kg_ingest.load.starter import load_starter
 
         return load_starter(self._workspace.store, self.home / "rejects")
 
@@ -297,7 +297,7 @@ class Plant:
     @public_errors()
     def readiness(self) -> dict[str, Any]:
         """Whether the records are fit to learn from: the facts, a `summary` and `warnings` in words."""
-        from kg_ingest.readiness import readiness
+        from kg_ingest.load.readiness import readiness
 
         with self._workspace.store.reading() as graph:
             return readiness(graph)
@@ -339,9 +339,9 @@ class Plant:
 
 def _store(home: Path, server: Neo4j | None) -> Store:
     if server:
-        from cypher.neo4j_store import Neo4jStore
+        from cypher.stores.neo4j_store import Neo4jStore
 
         return Neo4jStore(server.uri, server.username, server.password, server.database)
-    from cypher.embedded import EmbeddedStore
+    from cypher.stores.embedded import EmbeddedStore
 
     return EmbeddedStore(home / "graph")

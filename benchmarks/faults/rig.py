@@ -25,9 +25,9 @@ PATIENCE_SECONDS = 180
 # Tiny transactions give a small plant as many moments between them as a large one has. The short
 # lease and retries only save waiting.
 HASTE = {
-    "cypher.neo4j_store.BATCH": 4,
-    "cypher.neo4j_store.WRITE_RETRY_SECONDS": 1.0,
-    "cypher.lease.LEASE_SECONDS": 1.0,
+    "cypher.stores.neo4j_store.BATCH": 4,
+    "cypher.stores.neo4j_store.WRITE_RETRY_SECONDS": 1.0,
+    "cypher.stores.lease.LEASE_SECONDS": 1.0,
 }
 
 # Workers are forked from one process that has done the slow imports.
@@ -37,8 +37,8 @@ _PROCESSES.set_forkserver_preload(
         "jobs.failures.task",
         "jobs.materials.task",
         "kg_ingest.load",
-        "cypher.embedded",
-        "cypher.neo4j_store",
+        "cypher.stores.embedded",
+        "cypher.stores.neo4j_store",
         "torch._dynamo",
     ]
 )

@@ -9,7 +9,7 @@ import numpy as np
 
 from benchmarks.boosting import BoostedRanker
 from benchmarks.figures import Figure
-from cypher.embedded import EmbeddedStore
+from cypher.stores.embedded import EmbeddedStore
 from jobs.failures.records import export
 from recommender.failures.evidence import EvidenceRanker
 from recommender.failures.log import Cases, Log

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from unittest.mock import patch
 
-from cypher import neo4j_store
-from cypher.neo4j_reads import collecting, read_table
 from cypher.query import Query
+from cypher.stores import neo4j_store
+from cypher.stores.neo4j_reads import collecting, read_table
 from wrenchgraph import Plant
 
 

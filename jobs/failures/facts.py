@@ -13,7 +13,7 @@ from cypher.keys import key_of
 from cypher.store import Reader, frame_of
 from jobs.digests import Digest
 from jobs.workspace import Workspace
-from kg_ingest.catch_all import is_catch_all
+from kg_ingest.recognise.catch_all import is_catch_all
 from recommender.advice.failures.evidence import LATELY_DAYS
 from recommender.advice.failures.profile import Profile, profiles
 

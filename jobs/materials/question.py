@@ -13,9 +13,9 @@ from jobs.errors import JobError
 from jobs.materials.records import Records
 from jobs.published import find
 from kg_ingest.names import listed, nearest, snake_case
-from kg_ingest.properties import property_name
-from kg_ingest.requirements import parse_requirements
-from kg_ingest.units import read_quantity
+from kg_ingest.parse.properties import property_name
+from kg_ingest.parse.requirements import parse_requirements
+from kg_ingest.parse.units import read_quantity
 from recommender.advice.materials.catalogue import FAMILY, Catalogue
 from recommender.advice.materials.design import Design
 from recommender.advice.materials.families import FAMILIES, family_named

@@ -12,7 +12,7 @@ from cypher.store import Reader, frame_of
 from jobs.days import today
 from jobs.digests import Digest
 from jobs.workspace import Workspace
-from kg_ingest.properties import display_unit
+from kg_ingest.parse.properties import display_unit
 from recommender.advice.materials.catalogue import Catalogue, Unit
 from recommender.advice.materials.design import Design
 from recommender.advice.materials.parts import PROCESS, PRODUCT, Parts

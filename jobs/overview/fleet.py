@@ -10,7 +10,7 @@ from jobs.errors import JobError
 from jobs.overview.tables import days_between, matching, searchable
 from jobs.plain import or_none
 from jobs.workspace import Workspace
-from kg_ingest.catch_all import is_catch_all
+from kg_ingest.recognise.catch_all import is_catch_all
 
 ORDERS = {"failures": "failures", "downtime": "downtime_hours", "cost": "cost"}
 

@@ -17,9 +17,9 @@ from cypher import schema
 from cypher.fetch import fetch_nodes
 from jobs.schedule.config import Drop
 from jobs.workspace import Workspace
-from kg_ingest.files import SUFFIXES
-from kg_ingest.load import ingest
+from kg_ingest.load.loading import ingest
 from kg_ingest.options import ReadOptions
+from kg_ingest.read.files import SUFFIXES
 
 LEAST_WATCH_SECONDS = 2.0  # a share's clock may be wrong, so even an old file is watched for a moment
 

@@ -1,1 +1,1 @@
-"""Each input table, from checked rows to records."""
+"""Step 4: each table, from its rows to checked and typed records."""

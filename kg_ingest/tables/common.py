@@ -5,10 +5,10 @@ from collections.abc import Mapping
 import pandas as pd
 
 from cypher import schema
-from kg_ingest.headers import TABLES
 from kg_ingest.names import snake_case
-from kg_ingest.records import Records
-from kg_ingest.rows import Rows
+from kg_ingest.recognise.headers import TABLES
+from kg_ingest.tables.records import Records
+from kg_ingest.tables.rows import Rows
 
 SAMPLE_ROWS = 5
 

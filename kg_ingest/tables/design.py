@@ -9,10 +9,10 @@ from cypher import schema
 from cypher.keys import keys_of
 from cypher.schema import Node
 from kg_ingest.errors import IngestError
-from kg_ingest.records import Records
-from kg_ingest.requirements import parse_requirements
-from kg_ingest.rows import Rows
+from kg_ingest.parse.requirements import parse_requirements
 from kg_ingest.tables.common import keep_sample, link_attributes, listed_values
+from kg_ingest.tables.records import Records
+from kg_ingest.tables.rows import Rows
 from kg_ingest.tables.values import read_other_columns
 
 

@@ -5,9 +5,9 @@ import pandas as pd
 from cypher import schema
 from cypher.keys import keys_of
 from cypher.schema import Node
-from kg_ingest.records import Records, commonest
-from kg_ingest.rows import Rows
 from kg_ingest.tables.common import keep_sample, link_attributes
+from kg_ingest.tables.records import Records, commonest
+from kg_ingest.tables.rows import Rows
 
 
 def read_machines(rows: Rows) -> Records:

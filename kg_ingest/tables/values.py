@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import pandas as pd
 
 from kg_ingest.errors import IngestError
-from kg_ingest.headers import LINE_COLUMNS
 from kg_ingest.names import listed, snake_case, split_brackets, squashed
-from kg_ingest.numbers import NUMBER, tidy_numbers
-from kg_ingest.properties import SI_UNITS, display_unit, needs_unit, property_name
-from kg_ingest.rows import Rows
-from kg_ingest.units import find_unit
+from kg_ingest.parse.numbers import NUMBER, tidy_numbers
+from kg_ingest.parse.properties import SI_UNITS, display_unit, needs_unit, property_name
+from kg_ingest.parse.units import find_unit
+from kg_ingest.recognise.headers import LINE_COLUMNS
+from kg_ingest.tables.rows import Rows
 
 NUMERIC_SHARE = 0.8  # a column with fewer numbers than this is text, unless its header says otherwise
 

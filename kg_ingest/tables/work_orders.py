@@ -8,10 +8,10 @@ from cypher import schema
 from cypher.keys import keys_of
 from kg_ingest.errors import IngestError
 from kg_ingest.names import listed, squashed
-from kg_ingest.records import Records
-from kg_ingest.rows import NO, YES, Rows
-from kg_ingest.sheets import matches
+from kg_ingest.read.sheets import matches
 from kg_ingest.tables.common import keep_sample
+from kg_ingest.tables.records import Records
+from kg_ingest.tables.rows import NO, YES, Rows
 
 ALWAYS_PREVENTIVE = ("prevent*", "prévent*")
 USUALLY_PREVENTIVE = (  # unless the user names the types

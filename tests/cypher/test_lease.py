@@ -5,9 +5,10 @@ from contextlib import closing
 import pandas as pd
 import pytest
 
-from cypher import lease, schema
+from cypher import schema
 from cypher.errors import StoreError
-from cypher.neo4j_store import Neo4jStore
+from cypher.stores import lease
+from cypher.stores.neo4j_store import Neo4jStore
 
 
 @pytest.fixture

@@ -1,9 +1,10 @@
 import pandas as pd
 import pytest
 
-from cypher import neo4j_reads, schema
+from cypher import schema
 from cypher.fetch import fetch_links
 from cypher.query import Query
+from cypher.stores import neo4j_reads
 
 DATES = ["1950-06-01 23:59:59.999999", None, "9999-12-31 00:00:00.000001"]
 

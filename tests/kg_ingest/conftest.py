@@ -1,6 +1,6 @@
 import pytest
 
-from kg_ingest.load import ingest
+from kg_ingest.load.loading import ingest
 from kg_ingest.options import ReadOptions
 from tests.kg_ingest.reading import Read
 

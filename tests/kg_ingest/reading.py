@@ -6,8 +6,8 @@ import xlsxwriter
 from cypher import schema
 from cypher.fetch import fetch_links, fetch_nodes
 from kg_ingest.options import ReadOptions
-from kg_ingest.rejects import set_aside
 from kg_ingest.sources import open_tables, read_records
+from kg_ingest.tables.rejects import set_aside
 
 
 class Read:

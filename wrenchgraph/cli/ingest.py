@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from kg_ingest.headers import TABLES
+from kg_ingest.recognise.headers import TABLES
 from wrenchgraph.cli.options import format_option, home_option, open_plant
 from wrenchgraph.cli.output import print_data, print_table, say
 

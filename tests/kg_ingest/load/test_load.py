@@ -5,10 +5,10 @@ import pandas as pd
 import pytest
 
 from cypher import schema
-from cypher.embedded import EmbeddedStore
-from kg_ingest import load as loading
+from cypher.stores.embedded import EmbeddedStore
 from kg_ingest.errors import IngestError
-from kg_ingest.readiness import readiness
+from kg_ingest.load import loading
+from kg_ingest.load.readiness import readiness
 from kg_ingest.report import Changes
 from tests.kg_ingest.reading import links, nodes
 
@@ -164,7 +164,7 @@ def test_unload_deletes_what_no_other_load_holds(store, load):
 
 
 def test_a_load_of_several_batches_is_whole_whether_its_records_are_new_or_not(store, load, monkeypatch):
-    monkeypatch.setattr("cypher.neo4j_store.BATCH", 2)
+    monkeypatch.setattr("cypher.stores.neo4j_store.BATCH", 2)
 
     def numbered(numbers, remedy):
         rows = [orders(work_order=n, machine=f"M{n % 2}", failure=f"F{n}", remedy=remedy) for n in numbers]

@@ -11,10 +11,10 @@ import numpy as np
 import pandas as pd
 
 from kg_ingest.errors import IngestError
-from kg_ingest.files import Grid, Recognise, read_grids
 from kg_ingest.names import listed, squashed
-from kg_ingest.numbers import decimal_marks
 from kg_ingest.options import ReadOptions
+from kg_ingest.parse.numbers import decimal_marks
+from kg_ingest.read.files import Grid, Recognise, read_grids
 
 
 @dataclass

@@ -9,7 +9,7 @@ from cypher.fetch import fetch_nodes
 from cypher.schema import Node
 from cypher.store import Reader
 from kg_ingest.errors import IngestError
-from kg_ingest.records import Records, is_in
+from kg_ingest.tables.records import Records, is_in
 
 TABLE_OF = {
     schema.MACHINE: "machines",

@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pandas as pd
 
-from kg_ingest.errors import IngestError
+from kg_ingest.errors import IngestError, UnsettledError
 
 # Where a number stands in a longer text. Whether it is well formed is decided below.
 NUMBER = "[+\\-\u2212]?[.,]?\\d(?:[.,]?\\d| \\d{3})*(?:[eE][+-]?\\d+)?"
@@ -23,10 +23,6 @@ HOURS_IN = {
     **dict.fromkeys(("h", "hr", "hrs", "hour", "hours", "std"), 1.0),
     **dict.fromkeys(("d", "day", "days"), 24.0),
 }
-
-
-class UnsettledError(IngestError):
-    """A value can be read in two ways. The caller adds the file and the column."""
 
 
 def read_number(text: str) -> float:
@@ -54,8 +50,7 @@ def read_numbers(text: pd.Series, decimal: str | None = None, usual: str | None 
         mark = decimal or (marks.pop() if len(marks) == 1 else None if marks else usual)
         if mark is None:
             raise UnsettledError(
-                f"'{text[either].iloc[0]}' can be read in two ways. "
-                "Name the decimal mark: --decimal point or --decimal comma."
+                f"'{text[either].iloc[0]}' can be read in two ways.", "decimal", "point", "comma"
             )
         point &= ~either | (mark == ".")
     plain = text.where(point).str.replace("[, ]", "", regex=True)

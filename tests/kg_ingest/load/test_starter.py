@@ -2,9 +2,9 @@ import pandas as pd
 import pytest
 
 from jobs.materials.records import read_records
-from kg_ingest.load import ingest
+from kg_ingest.load.loading import ingest
+from kg_ingest.load.starter import CATALOGUE, load_starter
 from kg_ingest.options import ReadOptions
-from kg_ingest.starter import CATALOGUE, load_starter
 from recommender.advice.materials.families import FAMILIES
 
 

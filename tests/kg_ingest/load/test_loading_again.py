@@ -6,7 +6,7 @@ import pandas as pd
 from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
-from kg_ingest.load import unload
+from kg_ingest.load.loading import unload
 from tests.kg_ingest.reading import Read, work_orders
 
 FINDINGS = st.tuples(

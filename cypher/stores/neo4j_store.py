@@ -17,14 +17,14 @@ from neo4j.exceptions import (
     NotALeader,
 )
 
-from cypher import neo4j_statements as statements
 from cypher import schema
 from cypher.errors import StoreAwayError, StoreError
-from cypher.lease import Lease
-from cypher.neo4j_reads import read_table
 from cypher.query import Query
 from cypher.schema import Link, Node
 from cypher.store import WRITER_WAIT_SECONDS, Reader, Store, Writer
+from cypher.stores import neo4j_statements as statements
+from cypher.stores.lease import Lease
+from cypher.stores.neo4j_reads import read_table
 
 BATCH = 5_000
 CONNECT_SECONDS = 5.0

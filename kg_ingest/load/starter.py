@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from cypher.store import Store
-from kg_ingest.load import ingest
+from kg_ingest.load.loading import ingest
 from kg_ingest.options import ReadOptions
 from kg_ingest.report import LoadReport
 

@@ -6,9 +6,9 @@ import pandas as pd
 
 from cypher.keys import keys_of
 from cypher.store import Reader
-from kg_ingest.catch_all import ROUTINE_WORDS, is_catch_all, pattern_of
-from kg_ingest.plausibility import odd_values
-from kg_ingest.readiness_text import Facts, in_words
+from kg_ingest.load.plausibility import odd_values
+from kg_ingest.load.readiness_text import Facts, in_words
+from kg_ingest.recognise.catch_all import ROUTINE_WORDS, is_catch_all, pattern_of
 
 # Rules of thumb: with less, a ranking is little more than a count of what is common.
 ENOUGH_EVENTS = 200

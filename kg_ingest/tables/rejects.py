@@ -7,8 +7,8 @@ import pandas as pd
 
 from kg_ingest.errors import IngestError
 from kg_ingest.report import REJECT_COLUMNS
-from kg_ingest.rows import Rows
 from kg_ingest.spreadsheet import csv_text, write_table
+from kg_ingest.tables.rows import Rows
 
 # More rejects than both of these, or than half the rows, show that the file is misread as a whole.
 MANY_ROWS = 10

@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 import xlsxwriter
 
-from kg_ingest import limits
 from kg_ingest.errors import IngestError
+from kg_ingest.read import limits
 from tests.kg_ingest.reading import Read, workbook
 
 HEADER = ["work_order", "machine", "date", "description", "cost"]

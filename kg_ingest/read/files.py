@@ -17,10 +17,10 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import python_calamine
 
-from kg_ingest import limits
 from kg_ingest.errors import IngestError
 from kg_ingest.names import nearest
 from kg_ingest.options import ReadOptions
+from kg_ingest.read import limits
 from kg_ingest.spreadsheet import unescaped
 
 WORKBOOKS = (".xlsx", ".xlsm")

@@ -4,7 +4,7 @@ import calendar
 
 import pandas as pd
 
-from kg_ingest.numbers import UnsettledError
+from kg_ingest.errors import UnsettledError
 
 ORDERS = {"day-first": (2, 1, 0), "month-first": (2, 0, 1), "year-first": (0, 1, 2)}  # year, month, day
 
@@ -24,7 +24,7 @@ _MONTHS = {
     if name
 }
 _SPREADSHEET_DAYS = r"[2-6]\d{4}(?:[.,]\d+)?"  # 1954 to 2091, where a date has lost its format
-_OPTION = "Set --date-order day-first or --date-order month-first."
+_OPTION = "date_order", "day-first", "month-first"
 
 
 def read_dates(text: pd.Series, typed: pd.Series, order: str | None) -> pd.Series:
@@ -80,19 +80,18 @@ def _settled_order(text: pd.Series, readings: pd.DataFrame, beside_typed: bool, 
     if beside_typed:
         raise UnsettledError(
             f"it mixes real dates with text such as '{valid.iloc[0]}', so the spreadsheet may have swapped "
-            f"day and month in the real ones. Check them. {_OPTION}"
+            f"day and month in the real ones. Check them.",
+            *_OPTION,
         )
     if year_may_lead and readings["year-first"].notna().all():
-        raise UnsettledError(
-            f"'{valid.iloc[0]}' may start with the year (--date-order year-first). {_OPTION}"
-        )
+        raise UnsettledError(f"'{valid.iloc[0]}' may start with the year.", *_OPTION, "year-first")
     only_day, only_month = valid[month_first.isna()], valid[day_first.isna()]
     if len(only_day) and len(only_month):
         raise UnsettledError(
-            f"'{only_day.iloc[0]}' has the day first, but '{only_month.iloc[0]}' the month. {_OPTION}"
+            f"'{only_day.iloc[0]}' has the day first, but '{only_month.iloc[0]}' the month.", *_OPTION
         )
     if len(only_day) or len(only_month):
         return "day-first" if len(only_day) else "month-first"
     if len(open_dates := valid[day_first != month_first]):
-        raise UnsettledError(f"no row shows whether '{open_dates.iloc[0]}' has the day first. {_OPTION}")
+        raise UnsettledError(f"no row shows whether '{open_dates.iloc[0]}' has the day first.", *_OPTION)
     return "day-first"

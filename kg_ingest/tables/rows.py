@@ -7,16 +7,16 @@ from functools import reduce
 import pandas as pd
 
 from cypher.keys import keys_of
-from kg_ingest.dates import read_dates
-from kg_ingest.errors import IngestError
-from kg_ingest.headers import TABLES
-from kg_ingest.layout import Layout
-from kg_ingest.limits import ID_LENGTH
+from kg_ingest.errors import IngestError, UnsettledError
 from kg_ingest.names import snake_case, split_brackets, squashed
-from kg_ingest.numbers import HOURS_IN, UnsettledError, read_numbers, split_durations
 from kg_ingest.options import Pick, ReadOptions
+from kg_ingest.parse.dates import read_dates
+from kg_ingest.parse.numbers import HOURS_IN, read_numbers, split_durations
+from kg_ingest.read.limits import ID_LENGTH
+from kg_ingest.read.sheets import Sheet, matches
+from kg_ingest.recognise.headers import TABLES
+from kg_ingest.recognise.layout import Layout
 from kg_ingest.report import REJECT_COLUMNS, TableReport
-from kg_ingest.sheets import Sheet, matches
 
 # Where a number or a date belongs, these stand for none. As an id, each is an id.
 NO_VALUE = ("-", "--", "\u2013", "\u2014", "?", "na", "n/a", "n.a.", "#n/a", "nan", "nat", "null", "none")

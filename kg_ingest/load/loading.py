@@ -11,15 +11,15 @@ import pyarrow.csv
 
 from cypher import schema
 from cypher.store import Reader, Store, Writer
-from kg_ingest.changes import Plan, check_dimensions, note_replaced_materials, plan
 from kg_ingest.errors import IngestError
+from kg_ingest.load.changes import Plan, check_dimensions, note_replaced_materials, plan
+from kg_ingest.load.resaved_ids import refuse_resaved_ids
 from kg_ingest.names import nearest
 from kg_ingest.options import ReadOptions
-from kg_ingest.records import Records
-from kg_ingest.rejects import set_aside
 from kg_ingest.report import LoadReport
-from kg_ingest.resaved_ids import refuse_resaved_ids
 from kg_ingest.sources import Source, open_tables, read_records
+from kg_ingest.tables.records import Records
+from kg_ingest.tables.rejects import set_aside
 
 
 def ingest(

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from kg_ingest import limits
 from kg_ingest.errors import IngestError
-from kg_ingest.files import Recognise
-from kg_ingest.headers import TABLES, VENDORS
 from kg_ingest.names import listed, nearest, split_brackets, squashed
 from kg_ingest.options import Pick, ReadOptions
-from kg_ingest.properties import SI_UNITS, property_name
-from kg_ingest.sheets import Sheet
+from kg_ingest.parse.properties import SI_UNITS, property_name
+from kg_ingest.read import limits
+from kg_ingest.read.files import Recognise
+from kg_ingest.read.sheets import Sheet
+from kg_ingest.recognise.headers import TABLES, VENDORS
 
 
 @dataclass

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from cypher import schema
 from cypher.keys import keys_of
 from cypher.schema import Link, Node
-from kg_ingest.limits import ID_LENGTH
+from kg_ingest.read.limits import ID_LENGTH
 
 
 @dataclass

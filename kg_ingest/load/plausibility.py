@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from kg_ingest.properties import display_unit
+from kg_ingest.parse.properties import display_unit
 
 # Stiffness (GPa) and density (kg/m^3) hardly depend on the grade. By a word in the family's name.
 FAMILY_RANGES = {

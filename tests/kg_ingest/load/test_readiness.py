@@ -3,10 +3,10 @@ from datetime import datetime
 
 import pandas as pd
 
-from kg_ingest.catch_all import is_catch_all
-from kg_ingest.load import ingest
-from kg_ingest.plausibility import odd_values
-from kg_ingest.readiness import readiness
+from kg_ingest.load.loading import ingest
+from kg_ingest.load.plausibility import odd_values
+from kg_ingest.load.readiness import readiness
+from kg_ingest.recognise.catch_all import is_catch_all
 
 
 def report(store):

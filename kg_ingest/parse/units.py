@@ -5,8 +5,8 @@ from functools import cache, lru_cache
 from typing import Any
 
 from kg_ingest.errors import IngestError
-from kg_ingest.numbers import NUMBER, read_number
-from kg_ingest.properties import PERCENT, PLAIN, SI_UNITS, Unit, display_unit
+from kg_ingest.parse.numbers import NUMBER, read_number
+from kg_ingest.parse.properties import PERCENT, PLAIN, SI_UNITS, Unit, display_unit
 
 _COMMON = {unit.name: unit for unit in (PLAIN, PERCENT, *map(display_unit, SI_UNITS))} | {
     "1": PLAIN,

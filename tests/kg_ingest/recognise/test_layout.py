@@ -7,7 +7,7 @@ from kg_ingest.errors import IngestError
 from kg_ingest.options import ReadOptions
 from tests.kg_ingest.reading import Read
 
-EXAMPLES = Path(__file__).parents[2] / "examples"
+EXAMPLES = Path(__file__).parents[3] / "examples"
 
 MAXIMO = """
     WONUM,SITEID,ASSETNUM,DESCRIPTION,REPORTDATE,FAILDATE,FAILURECODE,PROBLEMCODE,WORKTYPE,STATUS,ACTLABCOST,ACTMATCOST

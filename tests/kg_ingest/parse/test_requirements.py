@@ -4,9 +4,9 @@ import sys
 import pytest
 
 from kg_ingest.errors import IngestError
-from kg_ingest.properties import SI_UNITS, display_unit
-from kg_ingest.requirements import parse_requirements
-from kg_ingest.units import find_unit, read_quantity
+from kg_ingest.parse.properties import SI_UNITS, display_unit
+from kg_ingest.parse.requirements import parse_requirements
+from kg_ingest.parse.units import find_unit, read_quantity
 
 
 @pytest.mark.parametrize(
@@ -71,7 +71,7 @@ def test_each_everyday_unit_agrees_with_pint(name):
 
 def test_pint_is_loaded_only_for_a_unit_that_needs_it():
     code = (
-        "import sys, kg_ingest.load, kg_ingest.requirements as r;"
+        "import sys, kg_ingest.load, kg_ingest.parse.requirements as r;"
         "r.parse_requirements(['Sy > 250 MPa'], {}); sys.exit('pint' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

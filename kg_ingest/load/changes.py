@@ -9,8 +9,8 @@ from cypher.fetch import fetch_links, fetch_nodes
 from cypher.schema import Link
 from cypher.store import Reader, Writer
 from kg_ingest.errors import IngestError
-from kg_ingest.records import Records, is_in
 from kg_ingest.report import Changes
+from kg_ingest.tables.records import Records, is_in
 
 
 @dataclass(frozen=True)

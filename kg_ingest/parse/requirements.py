@@ -6,8 +6,8 @@ from typing import Any
 
 from kg_ingest.errors import IngestError
 from kg_ingest.names import nearest
-from kg_ingest.properties import SI_UNITS, display_unit, needs_unit, property_name
-from kg_ingest.units import split_quantity
+from kg_ingest.parse.properties import SI_UNITS, display_unit, needs_unit, property_name
+from kg_ingest.parse.units import split_quantity
 
 TEXT_PROPERTIES = ("process", "family")
 

@@ -1,0 +1,1 @@
+"""The two stores: the embedded engine and a Neo4j server."""

@@ -1,0 +1,1 @@
+"""Step 3: text to dates, numbers, units and requirements."""
