@@ -13,7 +13,7 @@ from benchmarks.papers.sequences import CUTOFFS, Stage, read_stages
 from benchmarks.papers.stopwatch import Stopwatch
 from benchmarks.papers.studies import Paper, Row, Study, arithmetic_rate, run_peer
 from recommender.models.akcisr import AKCISR, AKCISRConfig
-from recommender.training import Options
+from recommender.options import Options
 
 # Chosen on MovieLens-1M's validation part.
 CONFIG = AKCISRConfig(

@@ -15,7 +15,7 @@ from benchmarks.papers.studies import Paper, Row, Study, arithmetic_rate, run_pe
 from recommender.models.akgp import AKGP, AKGPConfig
 from recommender.models.data import Dataset
 from recommender.models.translation import METHODS
-from recommender.training import Options
+from recommender.options import Options
 
 # Chosen on the validation pairs. Any other data set gets Last.FM's.
 LASTFM = AKGPConfig(epochs=40, patience=4, learning_rate=0.001, embedding_rate=0.02)

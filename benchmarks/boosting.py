@@ -8,13 +8,13 @@ import numpy as np
 import torch
 from scipy.special import softmax
 
-from recommender.failures.evidence import examples
-from recommender.failures.features import features
 from recommender.failures.log import Cases, Log
-from recommender.failures.network import RECENCY, Inputs, in_blocks
-from recommender.failures.part import HeldOut
-from recommender.failures.scopes import Scope, choose_scopes
-from recommender.training import Options
+from recommender.failures.rankers.evidence import examples
+from recommender.failures.rankers.features import features
+from recommender.failures.rankers.lesson import HeldOut
+from recommender.failures.rankers.network import RECENCY, Inputs, in_blocks
+from recommender.failures.rankers.scopes import Scope, choose_scopes
+from recommender.options import Options
 
 SETTINGS = {
     "learning_rate": 0.1,

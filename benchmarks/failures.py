@@ -19,10 +19,10 @@ from jobs.failures.records import export
 from kg_ingest.load.loading import ingest
 from recommender.failures.backtest import TEST_AFTER, Trial
 from recommender.failures.log import Cases, Log
-from recommender.failures.part import HeldOut
+from recommender.failures.rankers.lesson import HeldOut
 from recommender.failures.records import FailureRecords
 from recommender.metrics import calibration_error, case_metrics, ranks_of
-from recommender.training import Options
+from recommender.options import Options
 
 NDCG = {"lanl-hpc": (0.715, 0.745), "ttc-subway": (0.645, 0.670), "uwa-excavators": (0.260, 0.290)}
 MISSES = {"lanl-hpc": (0.55, 0.35), "ttc-subway": (0.55, 0.35)}

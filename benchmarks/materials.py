@@ -21,14 +21,15 @@ from jobs.materials.records import read_records
 from kg_ingest.load.loading import ingest
 from kg_ingest.load.starter import CATALOGUE
 from kg_ingest.options import ReadOptions
-from recommender.advice.materials.catalogue import Catalogue
-from recommender.advice.materials.design import Design
-from recommender.advice.materials.parts import PRODUCT, Parts
-from recommender.materials import evaluation, training
+from recommender.materials import training
+from recommender.materials.backtest import BY_KIND, METRICS, Split, backtest_materials
+from recommender.materials.catalogue import Catalogue
 from recommender.materials.folds import Folds
 from recommender.materials.model import shares_of
+from recommender.materials.parts import PRODUCT, Parts
+from recommender.materials.records import Design
 from recommender.metrics import case_metrics
-from recommender.training import Options
+from recommender.options import Options
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
 TABLES = {
@@ -83,21 +84,21 @@ def openrocket(data: Path) -> Iterator[Figure]:
 
 
 def compared(
-    name: str, design: Design, splits: list[evaluation.Split], targets: dict[str, tuple[float, float]]
+    name: str, design: Design, splits: list[Split], targets: dict[str, tuple[float, float]]
 ) -> Iterator[Figure]:
     """Where a set has `targets`, the peers and the by-kind baseline are bars too."""
-    result = evaluation.backtest(design.parts, design.catalogue, "auto", Options(), splits)
+    result = backtest_materials(design.parts, design.catalogue, "auto", Options(), splits)
     for model, metric, value in result.figures[["model", "metric", "value"]].to_numpy():
-        bars = {"auto": targets.get(metric, ()), "akgp": [result.value(evaluation.BY_KIND, metric)]}
+        bars = {"auto": targets.get(metric, ()), "akgp": [result.value(BY_KIND, metric)]}
         yield Figure(f"{name} {metric}: {model}", value, *(bars.get(model, ()) if metric in targets else ()))
     for peer, ranks in peer_ranks(design, splits).items():
-        for metric, value in case_metrics(ranks)[evaluation.METRICS].mean().items():
+        for metric, value in case_metrics(ranks)[METRICS].mean().items():
             yield Figure(f"{name} {metric}: {peer}", value)
             lead = result.value("auto", metric) - value
             yield Figure(f"{name} {metric}: auto less {peer}", lead, 0 if metric in targets else None)
 
 
-def peer_ranks(design: Design, splits: list[evaluation.Split]) -> dict[str, np.ndarray]:
+def peer_ranks(design: Design, splits: list[Split]) -> dict[str, np.ndarray]:
     peers = {
         "logistic regression": LogisticRegression(max_iter=1_000),
         "LightGBM": LGBMClassifier(

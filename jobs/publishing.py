@@ -13,13 +13,13 @@ from jobs import accuracy, models, runs
 from jobs.errors import JobError, RefusedError
 from jobs.published import unfinished_load
 from jobs.runs import Run
-from jobs.task import Records, task_named
+from jobs.task import TaskRecords, task_named
 from jobs.workspace import Workspace
 from recommender.failures.records import FailureRecords
-from recommender.training import Options
+from recommender.options import Options
 
 
-def export_records(graph: Reader, task: str, as_of: datetime | None = None) -> Records | None:
+def export_records(graph: Reader, task: str, as_of: datetime | None = None) -> TaskRecords | None:
     """A task's records, read while no load was under way: Neo4j gives no snapshot across queries."""
     loads = graph.query("loads")
     for load in loads[~loads["complete"]].itertuples():
@@ -30,7 +30,7 @@ def export_records(graph: Reader, task: str, as_of: datetime | None = None) -> R
     return records
 
 
-def refuse_the_past(records: Records | None) -> None:
+def refuse_the_past(records: TaskRecords | None) -> None:
     if records and records.is_past:
         raise RefusedError(
             f"There are records on or after {records.as_of:%Y-%m-%d}, so scores as of that day would put "
@@ -38,7 +38,7 @@ def refuse_the_past(records: Records | None) -> None:
         )
 
 
-def fingerprint(records: Records) -> str:
+def fingerprint(records: TaskRecords) -> str:
     digest = hashlib.sha256()
     for table in records.tables:
         digest.update(pd.util.hash_pandas_object(table, index=False).to_numpy().tobytes())
@@ -46,7 +46,7 @@ def fingerprint(records: Records) -> str:
 
 
 def publish(
-    workspace: Workspace, graph: Writer, run: Run, records: Records, trained_by: str, options: Options
+    workspace: Workspace, graph: Writer, run: Run, records: TaskRecords, trained_by: str, options: Options
 ) -> None:
     """Rank with the model of the run `trained_by`, write the lists back, and record `run`."""
     module, trained = task_named(run.task), graph.query("runs/one", run=trained_by).iloc[0]

@@ -7,7 +7,7 @@ from jobs.publishing import export_records, publish
 from jobs.runs import Run
 from jobs.task import TASKS, task_named
 from jobs.workspace import Workspace
-from recommender.training import Options
+from recommender.options import Options
 
 
 def rollback(workspace: Workspace, task: str | None, options: Options) -> list[Run]:

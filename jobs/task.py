@@ -16,13 +16,13 @@ if TYPE_CHECKING:
     from jobs.workspace import Workspace
     from recommender.backtest import Backtest
     from recommender.gate import Trained
+    from recommender.options import Options
     from recommender.storage import State
-    from recommender.training import Options
 
 TASKS = ("failures", "materials")
 
 
-class Records(Protocol):
+class TaskRecords(Protocol):
     @property
     def as_of(self) -> datetime:
         """Only what happened before this moment is here."""
@@ -36,7 +36,7 @@ class Records(Protocol):
         """Everything that a model may learn from, for the run's fingerprint."""
 
 
-R = TypeVar("R", bound=Records)
+R = TypeVar("R", bound=TaskRecords)
 
 
 class Task(Protocol[R]):

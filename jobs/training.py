@@ -18,9 +18,9 @@ from jobs.task import task_named
 from jobs.workspace import Workspace
 from recommender.errors import RecommenderError
 from recommender.gate import Trained
-from recommender.progress import Progress, silent
+from recommender.options import Options, Progress, silent
 from recommender.storage import State
-from recommender.training import Options, choose_device, limited_threads
+from recommender.training import choose_device, limited_threads
 
 SECOND_PROCESS_FROM = 2_000
 """Rows of records. With fewer, a task is learned before another process has started."""

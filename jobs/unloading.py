@@ -4,7 +4,7 @@ from jobs import runs, workflows
 from jobs.task import TASKS
 from jobs.workspace import Workspace
 from kg_ingest.load import loading
-from recommender.training import Options
+from recommender.options import Options
 
 
 def unload(workspace: Workspace, load: str, options: Options) -> int:

@@ -17,7 +17,7 @@ from jobs.training import Training, side_by_side
 from jobs.workspace import Workspace
 from recommender.backtest import Backtest
 from recommender.errors import RecommenderError
-from recommender.training import Options
+from recommender.options import Options
 
 S = TypeVar("S")
 T = TypeVar("T")

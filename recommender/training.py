@@ -5,14 +5,13 @@ import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from dataclasses import dataclass
 from typing import Any, TypeVar
 
 import numpy as np
 import torch
 
 from recommender.errors import RecommenderError
-from recommender.progress import Progress, silent
+from recommender.options import Progress, silent
 
 S = TypeVar("S")
 T = TypeVar("T")
@@ -21,16 +20,6 @@ MOST_THREADS = 6
 """Each holds a block in memory."""
 AVERAGING = 6
 """The averaged weights lag the optimiser's by about one in this many of the steps taken so far."""
-
-
-@dataclass(frozen=True)
-class Options:
-    """How a model is trained, as opposed to what the model is."""
-
-    seed: int = 0
-    device: str = "auto"
-    """A name that `choose_device` takes."""
-    progress: Progress = silent
 
 
 def choose_device(name: str = "auto") -> torch.device:

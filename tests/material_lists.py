@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from jobs.days import today
-from jobs.materials.records import Records
+from jobs.materials.records import MaterialRecords
 from kg_ingest.parse.properties import SI_UNITS
 from kg_ingest.parse.requirements import parse_requirements
 
@@ -66,7 +66,7 @@ def design_of(parts=(), materials=None):
         _table(triples, "head_type head relation tail_type tail"),
         _table(values, "head_type head property unit low high"),
     ]
-    return Records(tables, today()).design
+    return MaterialRecords(tables, today()).design
 
 
 def _listed(cell):

@@ -16,7 +16,7 @@ import pandas as pd
 from cypher.store import Store
 from jobs.overview import backtests, fleet, orders
 from jobs.workspace import Workspace
-from recommender.progress import Progress, silent
+from recommender.options import Progress, silent
 from wrenchgraph.errors import public_errors
 from wrenchgraph.settings import Neo4j, home_folder
 
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from jobs.schedule import Schedule
     from kg_ingest.report import LoadReport
     from recommender.backtest import Backtest
-    from recommender.training import Options
+    from recommender.options import Options
 
 Source: TypeAlias = str | os.PathLike[str] | pd.DataFrame
 Day = date | str
@@ -331,7 +331,8 @@ class Plant:
         return Schedule.of(self._workspace)
 
     def _options(self, seed: int = 0, device: str = "auto") -> Options:
-        from recommender.training import Options, choose_device
+        from recommender.options import Options
+        from recommender.training import choose_device
 
         choose_device(device)  # refuse a missing GPU before any work is done
         return Options(seed, device, self._progress)

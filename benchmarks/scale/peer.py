@@ -11,11 +11,11 @@ from benchmarks.boosting import BoostedRanker
 from benchmarks.figures import Figure
 from cypher.stores.embedded import EmbeddedStore
 from jobs.failures.records import export
-from recommender.failures.evidence import EvidenceRanker
 from recommender.failures.log import Cases, Log
-from recommender.failures.part import HeldOut
+from recommender.failures.rankers.evidence import EvidenceRanker
+from recommender.failures.rankers.lesson import HeldOut
 from recommender.metrics import case_metrics, ranks_of
-from recommender.training import Options
+from recommender.options import Options
 
 
 def against_lightgbm(graph_folder: Path, refresh: float) -> Iterator[Figure]:

@@ -14,8 +14,8 @@ from cypher.store import Reader, frame_of
 from jobs.digests import Digest
 from jobs.workspace import Workspace
 from kg_ingest.recognise.catch_all import is_catch_all
-from recommender.advice.failures.evidence import LATELY_DAYS
-from recommender.advice.failures.profile import Profile, profiles
+from recommender.failures.explain.dossier import LATELY_DAYS
+from recommender.failures.explain.profile import Profile, profiles
 
 T = TypeVar("T")
 

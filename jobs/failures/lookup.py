@@ -16,12 +16,12 @@ from jobs.failures.facts import Facts
 from jobs.plain import or_none
 from jobs.published import find, whole_lists
 from jobs.workspace import Workspace
-from recommender.advice.failures.evidence import Dossier
+from recommender.failures.explain.dossier import Dossier
 from recommender.metrics import TOP
 
 if TYPE_CHECKING:
     from recommender.failures.log import Log
-    from recommender.failures.ranker import FailureRanker
+    from recommender.failures.model import FailureModel
 
 LOSSES = {"downtime": "downtime_hours", "cost": "cost"}
 SIMILAR_ORDERS = 5
@@ -94,14 +94,14 @@ def _on_the_spot(workspace: Workspace, graph: Reader, machine: str, symptom: str
     return _Ranking(answer.ranking, log.records.as_of, ranker.model, answer.notes, similar)
 
 
-def _live_model(workspace: Workspace, graph: Reader) -> "tuple[FailureRanker, Log]":
+def _live_model(workspace: Workspace, graph: Reader) -> "tuple[FailureModel, Log]":
     """The live model and the newest records, on the CPU: one machine is too little work for a GPU."""
     live = runs.require_live_run(graph, "failures")
     from jobs import models
     from jobs.failures.records import export
-    from recommender.failures.ranker import FailureRanker, log_of  # only now, as it imports torch
+    from recommender.failures.model import FailureModel, log_of  # only now, as it imports torch
 
-    ranker = FailureRanker.from_state(models.load(workspace, graph, live["trained_by"]), "cpu")
+    ranker = FailureModel.from_state(models.load(workspace, graph, live["trained_by"]), "cpu")
     records = export(graph)
     log = records and log_of(records, ranker.grouping)
     if not log or not len(log.events):

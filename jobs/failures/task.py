@@ -17,23 +17,23 @@ from recommender.errors import RecommenderError
 from recommender.failures import training
 from recommender.failures.backtest import Trial
 from recommender.failures.log import Cases
-from recommender.failures.ranker import RECIPES, FailureRanker, grouping_of, likeliest, log_of, top_tens
+from recommender.failures.model import RECIPES, FailureModel, grouping_of, likeliest, log_of, top_tens
 from recommender.failures.records import FailureRecords
 from recommender.gate import Trained
+from recommender.options import Options
 from recommender.storage import State
-from recommender.training import Options
 
 MODELS = tuple(RECIPES)
 RESULTS = schema.LIKELY_FAILURE
 
 
 def train(records: FailureRecords, model: str | None, live: State | None, options: Options) -> Trained:
-    rival = FailureRanker.from_state(live, options.device) if live else None
+    rival = FailureModel.from_state(live, options.device) if live else None
     return training.train(records, model, rival, options)
 
 
 def rank(records: FailureRecords, state: State, options: Options) -> pd.DataFrame:
-    ranker = FailureRanker.from_state(state, options.device)
+    ranker = FailureModel.from_state(state, options.device)
     log = log_of(records, ranker.grouping)
     if not len(log.events):
         raise RecommenderError("No corrective work order has a failure code. Run `wrenchgraph refresh`.")

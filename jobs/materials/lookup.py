@@ -24,11 +24,11 @@ from jobs.materials.question import (
 from jobs.materials.records import remembered_records, remembered_replacements
 from jobs.published import find, whole_lists
 from jobs.workspace import Workspace
-from recommender.advice.materials.design import Design
-from recommender.advice.materials.parts import Parts
-from recommender.advice.materials.properties import nearness
-from recommender.advice.materials.screening import Standing, screen
-from recommender.advice.materials.shortlist import Question, shortlist
+from recommender.materials.explain.shortlist import Question, shortlist
+from recommender.materials.knowledge.properties import nearness
+from recommender.materials.knowledge.screening import Standing, screen
+from recommender.materials.parts import Parts
+from recommender.materials.records import Design
 from recommender.metrics import TOP
 
 UNTRAINED = "No model has been trained, so the order rests on the catalogue and on similar parts alone."
@@ -125,12 +125,12 @@ def _live(workspace: Workspace, graph: Reader, design: Design, part: Parts) -> S
         return Scores(scores, "catalogue", today(), [UNTRAINED] if is_described else [])
 
     from jobs import models
-    from recommender.materials.model import Model  # only now, as it imports torch
+    from recommender.materials.model import MaterialModel  # only now, as it imports torch
 
     model = workspace.remembered(
         "materials model",
         graph,
-        lambda: Model.from_state(models.load(workspace, graph, run["trained_by"]), "cpu"),
+        lambda: MaterialModel.from_state(models.load(workspace, graph, run["trained_by"]), "cpu"),
     )
     chances = model.chances(design.parts.among_siblings(part), design.used)[:1]
     return Scores(design.scores(part, chances)[0], run["model"], today())

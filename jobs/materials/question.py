@@ -10,24 +10,26 @@ from cypher.keys import key_of
 from cypher.schema import MATERIAL
 from cypher.store import Reader
 from jobs.errors import JobError
-from jobs.materials.records import Records
+from jobs.materials.records import MaterialRecords
 from jobs.published import find
 from kg_ingest.names import listed, nearest, snake_case
 from kg_ingest.parse.properties import property_name
 from kg_ingest.parse.requirements import parse_requirements
 from kg_ingest.parse.units import read_quantity
-from recommender.advice.materials.catalogue import FAMILY, Catalogue
-from recommender.advice.materials.design import Design
-from recommender.advice.materials.families import FAMILIES, family_named
-from recommender.advice.materials.parts import ASSEMBLY, KIND, PROCESS, PRODUCT, Parts
-from recommender.advice.materials.properties import Order
-from recommender.advice.materials.screening import Requirement
-from recommender.advice.materials.words import plain
+from recommender.materials.catalogue import FAMILY, Catalogue
+from recommender.materials.knowledge.families import FAMILIES, family_named
+from recommender.materials.knowledge.properties import Order
+from recommender.materials.knowledge.screening import Requirement
+from recommender.materials.parts import ASSEMBLY, KIND, PROCESS, PRODUCT, Parts
+from recommender.materials.records import Design
+from recommender.text.names import plain
 
 Attributes = Mapping[str, str | float | Sequence[str]]
 
 
-def described_part(records: Records, part: str | None, name: str | None, attributes: Attributes) -> Parts:
+def described_part(
+    records: MaterialRecords, part: str | None, name: str | None, attributes: Attributes
+) -> Parts:
     """The part from the graph, or else a new one, with this name and these attributes laid over it."""
     parts = records.design.parts
     one = parts.take(np.flatnonzero(parts.table["part"] == part))
@@ -48,7 +50,7 @@ def described_part(records: Records, part: str | None, name: str | None, attribu
     return Parts(table, pd.concat([one.facts[~one.facts["kind"].isin(given)], new]), numbers, one.uses)
 
 
-def with_requirements(records: Records, part: Parts, texts: Sequence[str]) -> Parts:
+def with_requirements(records: MaterialRecords, part: Parts, texts: Sequence[str]) -> Parts:
     if not texts:
         return part
     further = [Requirement(**fields) for fields in parse_requirements(texts, records.units_of("Material"))]
@@ -112,7 +114,7 @@ def _check_name(catalogue: Catalogue, one: Requirement) -> None:
         raise JobError(f"In '{one.text}': no material has the {one.property} {one.value}. {hint}")
 
 
-def _number(records: Records, name: str, text: str) -> float:
+def _number(records: MaterialRecords, name: str, text: str) -> float:
     value, unit = read_quantity(text)
     if unit != records.units_of("Part")[name]:
         usual = records.design.catalogue.units[name].name

@@ -13,17 +13,17 @@ from jobs.days import today
 from jobs.digests import Digest
 from jobs.workspace import Workspace
 from kg_ingest.parse.properties import display_unit
-from recommender.advice.materials.catalogue import Catalogue, Unit
-from recommender.advice.materials.design import Design
-from recommender.advice.materials.parts import PROCESS, PRODUCT, Parts
-from recommender.advice.materials.screening import Requirement
+from recommender.materials.catalogue import Catalogue, Unit
+from recommender.materials.knowledge.screening import Requirement
+from recommender.materials.parts import PROCESS, PRODUCT, Parts
+from recommender.materials.records import Design
 
 EXPORTS = ("parts", "part_histories", "materials", "design_triples", "design_values")
 REPLACEMENTS = "replacements"
 
 
 @dataclass(frozen=True)
-class Records:
+class MaterialRecords:
     tables: list[pd.DataFrame]
     as_of: datetime
     is_past = False  # a parts list has no dates
@@ -39,22 +39,24 @@ class Records:
         return _units(values[values["head_type"] == label])
 
 
-def read_records(graph: Reader, as_of: datetime | None = None) -> Records:
+def read_records(graph: Reader, as_of: datetime | None = None) -> MaterialRecords:
     tables = [graph.query(f"export/{name}") for name in EXPORTS]
-    return Records([table.sort_values(list(table), ignore_index=True) for table in tables], as_of or today())
+    return MaterialRecords(
+        [table.sort_values(list(table), ignore_index=True) for table in tables], as_of or today()
+    )
 
 
-def keep_digest(workspace: Workspace, graph: Reader, records: Records, run: str) -> None:
+def keep_digest(workspace: Workspace, graph: Reader, records: MaterialRecords, run: str) -> None:
     tables = dict(zip(EXPORTS, records.tables, strict=True))
     tables[REPLACEMENTS] = graph.query(f"materials/{REPLACEMENTS}")
     Digest.of(workspace, graph, "materials").write(tables)
 
 
-def remembered_records(workspace: Workspace, graph: Reader) -> Records:
-    def read() -> Records:
+def remembered_records(workspace: Workspace, graph: Reader) -> MaterialRecords:
+    def read() -> MaterialRecords:
         digest = Digest.of(workspace, graph, "materials")
         tables = [frame_of(table) for name in EXPORTS if (table := digest.read(name)) is not None]
-        return Records(tables, today()) if len(tables) == len(EXPORTS) else read_records(graph)
+        return MaterialRecords(tables, today()) if len(tables) == len(EXPORTS) else read_records(graph)
 
     return workspace.remembered("design records", graph, read)
 

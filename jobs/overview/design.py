@@ -10,10 +10,10 @@ from jobs.materials.records import remembered_records
 from jobs.overview.tables import joined, lists_by_kind, matching, searchable
 from jobs.published import find
 from jobs.workspace import Workspace
-from recommender.advice.materials.catalogue import Catalogue
-from recommender.advice.materials.design import Design
-from recommender.advice.materials.families import lineage
-from recommender.advice.materials.parts import PROCESS, PRODUCT, Parts
+from recommender.materials.catalogue import Catalogue
+from recommender.materials.knowledge.families import lineage
+from recommender.materials.parts import PROCESS, PRODUCT, Parts
+from recommender.materials.records import Design
 
 EXAMPLES = 50
 

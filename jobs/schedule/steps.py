@@ -27,7 +27,7 @@ from kg_ingest.spreadsheet import write_table
 from recommender.errors import RecommenderError
 
 if TYPE_CHECKING:
-    from recommender.training import Options
+    from recommender.options import Options
 
 T = TypeVar("T")
 
@@ -103,7 +103,7 @@ class _Work:
         return f"Backed up to {path}."
 
     def _options(self) -> Options:
-        from recommender.training import Options
+        from recommender.options import Options
 
         return Options(self.job.seed, self.job.device)
 

@@ -9,14 +9,15 @@ import pandas as pd
 from recommender import metrics
 from recommender.backtest import Backtest, tabulate, verdict
 from recommender.errors import RecommenderError
-from recommender.failures.counting import BASELINES
 from recommender.failures.derived import Grouping
 from recommender.failures.log import Cases, Log, date_of, days_of
-from recommender.failures.network import SCORED_PAIRS, in_blocks
-from recommender.failures.ranker import FailureRanker, can_learn, likeliest, log_of, top_tens
+from recommender.failures.model import FailureModel, can_learn, likeliest, log_of, top_tens
+from recommender.failures.rankers.counts import BASELINES
+from recommender.failures.rankers.network import SCORED_PAIRS, in_blocks
+from recommender.failures.rankers.scopes import MACHINE
 from recommender.failures.records import FailureRecords
-from recommender.failures.scopes import MACHINE
-from recommender.training import Options, in_threads
+from recommender.options import Options
+from recommender.training import in_threads
 
 TEST_AFTER = 0.8
 HELD_OUT_AFTER = 7 / 8  # of what comes before the test, which makes 70:10:20
@@ -33,7 +34,7 @@ class Trial:
     """A ranker that has seen nothing of the test period, and the whole log."""
 
     log: Log
-    ranker: FailureRanker
+    ranker: FailureModel
     held_out_from: int
     test_from: int
     derived: bool
@@ -61,7 +62,7 @@ class Trial:
                 f"{len(past.events):,} failures. It takes some 200, spread over time."
             )
         return cls(
-            log, FailureRanker.fit(past, held_out_from, model, options), held_out_from, past.today, derived
+            log, FailureModel.fit(past, held_out_from, model, options), held_out_from, past.today, derived
         )
 
     def failures(self) -> Backtest:

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from recommender.failures.log import Cases, Log
-from recommender.failures.ranker import FailureRanker
+from recommender.failures.model import FailureModel
 
 LEAST_SIMILARITY = 0.1
 
@@ -20,7 +20,7 @@ class Consultation:
     notes: list[str]
 
 
-def consult(ranker: FailureRanker, log: Log, machine: str, symptom: str = "") -> Consultation:
+def consult(ranker: FailureModel, log: Log, machine: str, symptom: str = "") -> Consultation:
     case = Cases.on(log.today, log.machines.get_indexer([machine]))
     memory = ranker.symptom.memory(log, case) if symptom else None
     similar, texts, notes = log.records.orders.iloc[:0].assign(similarity=0.0), None, []

@@ -11,8 +11,8 @@ import pandas as pd
 from scipy import sparse
 
 from recommender.failures.records import FailureRecords
-from recommender.failures.text import TextEncoder, stop_words, words_of
 from recommender.storage import State
+from recommender.text.vectors import TextEncoder, stop_words, words_of
 
 CODED_SHARE = 0.2  # a log with fewer codes than this counts as uncoded
 MOST_TEXTS = 10_000

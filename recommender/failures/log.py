@@ -10,8 +10,8 @@ from typing import Any, Self, TypeVar
 import numpy as np
 import pandas as pd
 
-from recommender.advice.failures.states import judge_readings, states_before
 from recommender.failures.records import FailureRecords
+from recommender.failures.states import judge_readings, states_before
 
 T = TypeVar("T")
 

@@ -5,30 +5,28 @@ from dataclasses import replace
 import numpy as np
 
 from recommender.errors import RecommenderError
-from recommender.failures.counting import Counting
 from recommender.failures.derived import Grouping
 from recommender.failures.log import Cases, Log
-from recommender.failures.ranker import FailureRanker, can_learn, log_of
+from recommender.failures.model import FailureModel, can_learn, log_of
+from recommender.failures.rankers.counts import Counting
 from recommender.failures.records import FailureRecords
 from recommender.gate import Trained, judge
 from recommender.metrics import ranks_of
-from recommender.training import Options
+from recommender.options import Options
 
 HELD_OUT_AFTER, GATE_AFTER = 0.8, 0.9
 GATE_CASES = 5_000
 COUNTING, LIVE = "counting", "the live model"
 
 
-def train(
-    records: FailureRecords, model: str | None, live: FailureRanker | None, options: Options
-) -> Trained:
+def train(records: FailureRecords, model: str | None, live: FailureModel | None, options: Options) -> Trained:
     """A named model always goes live. The default must be no worse than counting and the live model."""
     grouping = Grouping.fit(records)
     log = log_of(records, grouping)
     if not len(log.events):
         raise RecommenderError("No corrective work order has a failure code, or a text to derive one from.")
 
-    def going_live(ranker: FailureRanker, message: str, **figures: object) -> Trained:
+    def going_live(ranker: FailureModel, message: str, **figures: object) -> Trained:
         derived = f" The log has few or no codes: {len(log.failures)} failures come from its text." * bool(
             grouping
         )
@@ -38,9 +36,9 @@ def train(
     before_gate = log.before(gate_from)
     if not can_learn(before_gate, held_out_from):
         few = f"Too few records to train on ({len(log.events):,} failures), so the ranking is by counts."
-        return going_live(FailureRanker.counting(log), few)
+        return going_live(FailureModel.counting(log), few)
 
-    trial = FailureRanker.fit(before_gate, held_out_from, model or "auto", options)
+    trial = FailureModel.fit(before_gate, held_out_from, model or "auto", options)
     newest = log.since(gate_from).spread(GATE_CASES)
     rivals = {
         COUNTING: _ranks(replace(trial, parts={"counts": Counting()}, weights={"counts": 1}), log, newest)
@@ -56,17 +54,17 @@ def train(
     message = f"Worse than {' and '.join(verdict.lost_to)}, so {{}}. {message}"
     if live:
         return Trained(trial.model, None, message.format("the live model stays"), figures)
-    return going_live(FailureRanker.counting(log), message.format("the ranking is by counts"), **figures)
+    return going_live(FailureModel.counting(log), message.format("the ranking is by counts"), **figures)
 
 
-def _ranks(ranker: FailureRanker, log: Log, cases: Cases) -> np.ndarray:
+def _ranks(ranker: FailureModel, log: Log, cases: Cases) -> np.ndarray:
     def ranks(block: Cases, chances: np.ndarray) -> np.ndarray:
         return ranks_of(np.where(log.seen(block), chances, -np.inf), block.failure)
 
     return np.concatenate(ranker.map_chances(log, cases, ranks))
 
 
-def _live_ranks(live: FailureRanker, log: Log, cases: Cases) -> np.ndarray:
+def _live_ranks(live: FailureModel, log: Log, cases: Cases) -> np.ndarray:
     ranks, unseen = np.full(len(cases), np.nan), cases.day >= live.learned_until
     if unseen.any():
         ranks[unseen] = _ranks(live, log, cases[unseen])

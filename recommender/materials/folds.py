@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from recommender.advice.materials.parts import PRODUCT, Parts
 from recommender.gate import LEAST_CLUSTERS
+from recommender.materials.parts import PRODUCT, Parts
 
 FOLDS = 4
 

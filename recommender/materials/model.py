@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 from scipy.special import softmax
 
-from recommender.advice.materials.parts import Parts
-from recommender.materials.features import Features, Vocabulary
+from recommender.materials.parts import Parts
 from recommender.materials.rankers import RANKERS, Ranker
+from recommender.materials.rankers.features import Features, Vocabulary
 from recommender.materials.siblings import sibling_logits
 from recommender.storage import State
 
@@ -18,7 +18,7 @@ OWN = "description"
 
 
 @dataclass(frozen=True)
-class Model:
+class MaterialModel:
     materials: pd.Index
     vocabulary: Vocabulary
     rankers: dict[str, Ranker]

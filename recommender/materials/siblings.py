@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from recommender.advice.materials.parts import ASSEMBLY, PRODUCT, Parts
+from recommender.materials.parts import ASSEMBLY, PRODUCT, Parts
 from recommender.matrices import membership, sum_of_others
 
 DOUBT = 0.2

@@ -7,20 +7,21 @@ import numpy as np
 import pandas as pd
 from scipy.special import log_softmax
 
-from recommender.advice.materials.catalogue import FAMILY, Catalogue
-from recommender.advice.materials.families import lineage
-from recommender.advice.materials.parts import Parts
-from recommender.advice.materials.words import plain
-from recommender.advice.wording import counted
 from recommender.blend import fit_weights
 from recommender.gate import LEAST_CASES, Trained, judge
-from recommender.materials.features import Vocabulary
+from recommender.materials.catalogue import FAMILY, Catalogue
 from recommender.materials.folds import Folds
-from recommender.materials.model import OWN, Model, shares_of, signatures_of
+from recommender.materials.knowledge.families import lineage
+from recommender.materials.model import OWN, MaterialModel, shares_of, signatures_of
+from recommender.materials.parts import Parts
 from recommender.materials.rankers import RANKERS, Lesson, Ranker
+from recommender.materials.rankers.features import Vocabulary
 from recommender.materials.siblings import sibling_logits
 from recommender.metrics import ranks_of
-from recommender.training import Options, in_threads
+from recommender.options import Options
+from recommender.text.names import plain
+from recommender.text.wording import counted
+from recommender.training import in_threads
 
 EVIDENCE = ("forest", "boosting", "linear")
 RECIPES = {"auto": (*EVIDENCE, "akgp"), "evidence": EVIDENCE, "akgp": ("akgp",), "counts": ("counts",)}
@@ -80,13 +81,13 @@ class Study:
             self._learn(name, in_threads if RANKERS[name].in_threads and len(parts) >= THREADS_FROM else map)
         options.progress("Materials", len(names), len(names))
 
-    def model(self, recipe: str) -> Model:
+    def model(self, recipe: str) -> MaterialModel:
         weights = self._weights(recipe, slice(None))
         held_out = log_softmax(self._blended(weights), axis=1)
         known = self._parts.take(np.flatnonzero(self._folds.known))
         siblings = sibling_logits(known, self.lesson.chosen, np.exp(held_out))
         start = {OWN: 1.0} | dict.fromkeys(siblings, SIBLING_START)
-        return Model(
+        return MaterialModel(
             self._materials,
             self._vocabulary,
             {name: self._rankers[name] for name, weight in weights.items() if weight or len(weights) == 1},

@@ -11,9 +11,9 @@ from torch import Tensor, nn
 
 from recommender.models.data import Dataset, Queries, Sizes, check_range
 from recommender.models.translation import Translation, pretrain
-from recommender.progress import Progress
+from recommender.options import Options, Progress
 from recommender.storage import State
-from recommender.training import Optimiser, Options, choose_device, load_weights, seeded, train, weights_of
+from recommender.training import Optimiser, choose_device, load_weights, seeded, train, weights_of
 
 SCORING_BLOCK = 1024
 INITIAL_SPREAD = 0.05

@@ -10,7 +10,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import normalize
 
-from recommender.progress import Progress
+from recommender.options import Progress
 from recommender.training import train
 
 Translation = Literal["TransD", "TransE", "TransH", "TransR"]

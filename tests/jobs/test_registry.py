@@ -8,8 +8,8 @@ import pytest
 
 from jobs import models, runs
 from jobs.failures import task as failures
-from recommender.failures import ranker
-from recommender.failures.counting import Counting
+from recommender.failures import model
+from recommender.failures.rankers.counts import Counting
 from tests.jobs.operating import FEBRUARY, command, live, login, started
 from wrenchgraph import Plant, WrenchgraphError
 from wrenchgraph.demo import simulate
@@ -43,8 +43,8 @@ class UpsideDown(Counting):
 
 
 def test_the_gate_keeps_a_bad_model_out_unless_it_is_named(tmp_path, monkeypatch):
-    monkeypatch.setitem(ranker.PARTS, "akgp", UpsideDown)
-    monkeypatch.setitem(ranker.RECIPES, "auto", ("akgp",))
+    monkeypatch.setitem(model.RANKERS, "akgp", UpsideDown)
+    monkeypatch.setitem(model.RECIPES, "auto", ("akgp",))
     history = simulate(machines=20, years=2)["work_orders"][["work_order", "machine", "date", "failure"]]
     with Plant.open(tmp_path) as plant:
         plant.ingest(history, "work_orders")

@@ -10,7 +10,7 @@ from fastapi.responses import HTMLResponse
 
 from jobs.plain import rows_of
 from kg_ingest.spreadsheet import csv_text
-from recommender.advice.wording import counted
+from recommender.text.wording import counted
 from wrenchgraph.errors import UnavailableError, WrenchgraphError
 from wrenchgraph.web import formats
 

@@ -6,13 +6,13 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from recommender.materials.features import Features
-from recommender.materials.rankers.base import Lesson, Ranker
+from recommender.materials.rankers.features import Features
+from recommender.materials.rankers.lesson import Lesson, Ranker
 from recommender.models.akgp import AKGP, AKGPConfig
 from recommender.models.data import Dataset, Ragged, Sequences
-from recommender.progress import silent
+from recommender.options import Options, silent
 from recommender.storage import State
-from recommender.training import Options, limited_threads
+from recommender.training import limited_threads
 
 BANDS = 12
 CONFIG = AKGPConfig(epochs=20, folds=4, learning_rate=0.01, l2=1e-4, dropout=0.3)

@@ -3,10 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from recommender.materials.features import Features
-from recommender.materials.rankers.base import Lesson, Ranker
+from recommender.materials.rankers.features import Features
+from recommender.materials.rankers.lesson import Lesson, Ranker
+from recommender.options import Options
 from recommender.storage import State
-from recommender.training import Options
 
 
 class Counts(Ranker):

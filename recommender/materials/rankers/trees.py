@@ -6,11 +6,11 @@ import numpy as np
 from scipy import sparse
 from scipy.special import softmax
 
-from recommender.materials.features import Features
-from recommender.materials.rankers.base import Lesson, Ranker
+from recommender.materials.rankers.features import Features
+from recommender.materials.rankers.lesson import Lesson, Ranker
 from recommender.matrices import matrix
+from recommender.options import Options
 from recommender.storage import State
-from recommender.training import Options
 
 TRAITS, SETTING = 250, 36
 """How many of the first columns of each a tree may split on."""

@@ -14,7 +14,7 @@ from recommender.models.akcisr.tables import sample_neighbours, similar_items
 from recommender.models.base import Model
 from recommender.models.data import Dataset, Queries, Ragged, ranges
 from recommender.models.graph import both_ways
-from recommender.progress import Progress
+from recommender.options import Progress
 
 
 class AKCISR(Model):

@@ -13,7 +13,7 @@ from recommender.models.akgp.sampling import Targets, deal_folds, stratified_neg
 from recommender.models.base import Model
 from recommender.models.data import Dataset
 from recommender.models.graph import both_ways, context_subgraph
-from recommender.progress import Progress
+from recommender.options import Progress
 
 SAMPLES_PER_STEP = 1_000_000
 """Larger data is cut into more folds, which bounds a step's memory."""

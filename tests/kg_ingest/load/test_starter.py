@@ -5,7 +5,7 @@ from jobs.materials.records import read_records
 from kg_ingest.load.loading import ingest
 from kg_ingest.load.starter import CATALOGUE, load_starter
 from kg_ingest.options import ReadOptions
-from recommender.advice.materials.families import FAMILIES
+from recommender.materials.knowledge.families import FAMILIES
 
 
 def catalogue_in(store):

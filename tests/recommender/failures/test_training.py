@@ -4,11 +4,11 @@ from recommender.errors import RecommenderError
 from recommender.failures.backtest import Trial
 from recommender.failures.consultation import consult
 from recommender.failures.derived import Grouping
-from recommender.failures.evidence import EvidenceRanker
 from recommender.failures.log import Log
-from recommender.failures.ranker import RECIPES, FailureRanker
+from recommender.failures.model import RECIPES, FailureModel
+from recommender.failures.rankers.evidence import EvidenceRanker
 from recommender.failures.training import train
-from recommender.training import Options
+from recommender.options import Options
 from tests.recommender.failures import planted
 
 
@@ -23,7 +23,7 @@ def test_too_few_records_are_ranked_by_counts(count):
     assert trained.model == "counts"
     assert "Too few records" in trained.message
     machine, _, failure, text = planted.orders_with_habits(count)[0]
-    answer = consult(FailureRanker.from_state(trained.state, "cpu"), Log(records), machine, text)
+    answer = consult(FailureModel.from_state(trained.state, "cpu"), Log(records), machine, text)
     assert answer.ranking["failure"][0] == failure
     with pytest.raises(RecommenderError, match="Too few records"):
         Trial.prepare(records, "auto", Options(), None)
@@ -36,7 +36,7 @@ def test_a_log_of_one_day_is_ranked_by_counts():
 
 def test_a_log_of_one_failure_trains():
     records = planted.records_of([(f"m{day % 5}", day, "leak", None) for day in range(300)])
-    ranker = FailureRanker.from_state(train(records, None, None, Options()).state, "cpu")
+    ranker = FailureModel.from_state(train(records, None, None, Options()).state, "cpu")
     assert consult(ranker, Log(records), "m1").ranking["probability"].tolist() == [pytest.approx(1, abs=0.01)]
 
 
@@ -53,8 +53,8 @@ def test_the_gate_stops_a_model_that_is_worse_than_counting(monkeypatch):
     assert good.figures["gate"]["counting"]["mrr"] > good.figures["gate"]["counting"]["rival_mrr"]
 
     monkeypatch.setitem(RECIPES, "auto", ("evidence",))
-    live = FailureRanker.from_state(good.state, "cpu")
-    monkeypatch.setattr("recommender.failures.ranker.PARTS", {"evidence": Contrary})
+    live = FailureModel.from_state(good.state, "cpu")
+    monkeypatch.setattr("recommender.failures.model.RANKERS", {"evidence": Contrary})
     first, later, named = (
         train(records, *choice, Options()) for choice in [(None, None), (None, live), ("auto", live)]
     )
@@ -86,5 +86,5 @@ def test_the_gate_stops_a_model_that_is_worse_than_the_live_one_alone(monkeypatc
     records = without_text(planted.orders_with_habits())
     earlier = train(records.before(planted.day(300)), "evidence", None, Options())
     monkeypatch.setitem(RECIPES, "auto", ("counts",))
-    trained = train(records, None, FailureRanker.from_state(earlier.state, "cpu"), Options())
+    trained = train(records, None, FailureModel.from_state(earlier.state, "cpu"), Options())
     assert (trained.state, trained.message.startswith("Worse than the live model, so")) == (None, True)

@@ -11,7 +11,7 @@ from recommender.errors import RecommenderError
 from recommender.models.akcisr import AKCISR
 from recommender.models.akgp import AKGP
 from recommender.models.data import Dataset, Queries, Ragged, Sequences
-from recommender.training import Options
+from recommender.options import Options
 
 KINDS, ITEMS_PER_KIND, USERS = 4, 5, 80
 ITEMS = KINDS * ITEMS_PER_KIND

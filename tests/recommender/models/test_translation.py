@@ -4,7 +4,7 @@ import torch
 from torch.nn.functional import normalize
 
 from recommender.models.translation import METHODS, TransD, pretrain
-from recommender.progress import silent
+from recommender.options import silent
 from tests.recommender.models.equations import assert_same_values_and_gradients, scrambled
 
 

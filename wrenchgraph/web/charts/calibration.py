@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import pandas as pd
 
-from recommender.advice.wording import counted
+from recommender.text.wording import counted
 from wrenchgraph.web.charts.canvas import Chart, percent_ticks
 from wrenchgraph.web.formats import percent
 

@@ -5,7 +5,7 @@ from itertools import pairwise
 import pandas as pd
 
 from jobs.plain import rows_of
-from recommender.advice.wording import counted
+from recommender.text.wording import counted
 from wrenchgraph.web.charts.canvas import Chart, Ticks, count_axis, percent_ticks
 from wrenchgraph.web.formats import day, failure_name, link, percent, shortened
 

@@ -1,1 +1,0 @@
-"""What stands beside a ranking: evidence, screening, substitutes. Needs pandas alone."""

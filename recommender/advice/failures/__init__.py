@@ -1,1 +1,0 @@
-"""What the records say about a machine and its failures."""

@@ -1,1 +1,0 @@
-"""From the chances of the learned materials to a list that a designer can act on."""

@@ -1,0 +1,1 @@
+"""Why a failure is on a machine's list."""

@@ -1,0 +1,1 @@
+"""The rankers that a failure model blends, and what they see of the log."""

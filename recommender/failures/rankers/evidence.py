@@ -1,0 +1,103 @@
+"""The evidence ranker: recent counts along the graph, scored by the candidate network."""
+
+from dataclasses import astuple, dataclass
+from typing import Self
+
+import numpy as np
+import torch
+from torch.nn.functional import embedding_bag
+
+from recommender.failures.log import Cases, Log
+from recommender.failures.rankers.features import Described, describe, features
+from recommender.failures.rankers.lesson import HeldOut
+from recommender.failures.rankers.network import (
+    SCORED_PAIRS,
+    CandidateNetwork,
+    Inputs,
+    in_blocks,
+    sample_candidates,
+)
+from recommender.failures.rankers.scopes import FLEET, MACHINE, Scope, choose_scopes
+from recommender.options import Options
+from recommender.storage import State
+from recommender.training import seeded
+
+MOST_CASES = 30_000  # the newest; older events still count in their features
+FURTHER_EPOCHS = 4
+CACHED_PAIRS = 8_192  # so many stay in the processor's cache from layer to layer
+STAGE = "Evidence ranker"
+
+
+@dataclass(frozen=True)
+class EvidenceRanker:
+    scopes: list[Scope]
+    network: CandidateNetwork
+
+    @classmethod
+    def fit(cls, log: Log, held_out: HeldOut, options: Options) -> Self:
+        options.progress(STAGE, 0, 1)
+        scopes = choose_scopes(log)
+        with seeded(options.seed) as rng:
+            training, validation = (
+                examples(log, scopes, log.events, rng),
+                examples(held_out.log, scopes, held_out.cases, rng),
+            )
+            return cls(scopes, CandidateNetwork.fit(training, validation, None, STAGE, options))
+
+    def refit(self, log: Log, options: Options) -> Self:
+        """With the same scopes, the network goes on from what it has learned."""
+        options.progress(STAGE, 0, 1)
+        scopes, epochs = choose_scopes(log), self.network.epochs
+        start = self.network if set(scopes) == set(self.scopes) else None
+        if start:
+            scopes, epochs = self.scopes, min(epochs, FURTHER_EPOCHS)
+        with seeded(options.seed) as rng:
+            training = examples(log, scopes, log.events, rng)
+            return type(self)(scopes, CandidateNetwork.fit(training, None, epochs, STAGE, options, start))
+
+    def logits(self, log: Log, cases: Cases) -> np.ndarray:
+        blocks = in_blocks(cases, len(log.failures), SCORED_PAIRS)
+        return np.concatenate([self._logits(describe(log, self.scopes, cases[rows])) for rows in blocks])
+
+    @torch.no_grad()
+    def _logits(self, described: Described) -> np.ndarray:
+        """The first layer is linear: each entry goes through it once, and a pair adds up its entries."""
+        network, (blocks, of_case, prior) = self.network, described
+        weights = network.of_pair.weight.split([block.entries.shape[1] for block in blocks], dim=1)
+        *tables, cases = network.tensors(*(block.entries for block in blocks), of_case)
+        shares = [table @ weight.T for table, weight in zip(tables, weights, strict=True)]
+        starts = np.cumsum([0, *map(len, shares)], dtype=np.int32)
+        table = torch.cat([*shares, network.of_case(cases)])
+        places = [block.place for block in blocks] + [np.indices(prior.shape, np.int32)[0]]
+        terms = np.stack([place.ravel() for place in places], axis=1) + starts
+        scores = [
+            network.finish(embedding_bag(some, table, mode="sum"))
+            for some in network.tensors(terms)[0].split(CACHED_PAIRS)
+        ]
+        return prior + torch.cat(scores).view(prior.shape).cpu().numpy()
+
+    def state(self) -> State:
+        return State(
+            {"scopes": [astuple(scope) for scope in self.scopes]}, parts={"network": self.network.state()}
+        )
+
+    @classmethod
+    def from_state(cls, state: State, device: str) -> Self:
+        scopes = [Scope(*fields) for fields in state.settings["scopes"]]
+        return cls(scopes, CandidateNetwork.from_state(state.parts["network"], device))
+
+
+def examples(log: Log, scopes: list[Scope], events: Cases, rng: np.random.Generator) -> Inputs:
+    """The features of each event's own failure, first, and of a sample of its rivals."""
+    cases = log.rankable(events)[-MOST_CASES:]
+
+    def of_block(rows: slice) -> Inputs:
+        block = cases[rows]
+        fleet, own = (scope.entries(log, block, None) for scope in (FLEET, MACHINE))
+        likely = fleet.spread(fleet.counts.shares()[..., 1:].sum(axis=2))
+        likely += 2 * own.spread(own.counts.shares()[..., 2::2].sum(axis=2))
+        candidates, correction = sample_candidates(likely**0.75, block.failure, rng)
+        inputs = features(log, scopes, block, candidates)
+        return inputs._replace(prior=inputs.prior + correction)
+
+    return Inputs.joined(map(of_block, in_blocks(cases, len(log.failures), SCORED_PAIRS // 2)))

@@ -1,0 +1,96 @@
+"""What the evidence ranker sees of a candidate failure: its recent counts, scope by scope."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from recommender.failures.log import Cases, Log
+from recommender.failures.rankers.network import Inputs
+from recommender.failures.rankers.scopes import Counts, Scope
+from recommender.failures.rankers.tally import NEVER, Tally
+
+SMOOTHING_EVENTS = 2
+SEASON_DAYS = 365.25 / 12
+
+
+class Block(NamedTuple):
+    """Some of the features. Those that several pairs of case and candidate share are worked out once."""
+
+    entries: np.ndarray
+    """[entries, features]"""
+    place: np.ndarray
+    """[cases, candidates] Each pair's entry."""
+
+
+class Described(NamedTuple):
+    blocks: list[Block]
+    cases: np.ndarray
+    """[cases, features]"""
+    prior: np.ndarray
+    """[cases, candidates] Where the ranker starts from: the logarithm of the usual share."""
+
+
+def features(log: Log, scopes: list[Scope], cases: Cases, candidates: np.ndarray | None = None) -> Inputs:
+    """Everything side by side, for the [cases, some] `candidates` or, by default, for every failure."""
+    blocks, of_case, prior = describe(log, scopes, cases, candidates)
+    return Inputs(np.concatenate([table.take(place, 0) for table, place in blocks], axis=2), of_case, prior)
+
+
+def describe(log: Log, scopes: list[Scope], cases: Cases, candidates: np.ndarray | None = None) -> Described:
+    entries = {scope: scope.entries(log, cases, candidates) for scope in scopes}
+    fleet = {scope.failure_kind: entries[scope] for scope in scopes if scope.among == "fleet"}
+    usual = {kind: one.spread(_usual_share(one.counts)) for kind, one in fleet.items()}
+    plain = fleet[None]
+    failures = plain.candidate if candidates is None else candidates
+    season = _season(log, cases[plain.case], failures, plain.counts)
+    overall = np.concatenate([np.log(_usual_share(plain.counts)) / 3 + 1, season], axis=2)
+    blocks, of_case = [Block(overall.reshape(-1, 2), plain.place)], []
+    for scope, one in entries.items():
+        pairs, totals = _scaled(one.counts, usual[scope.failure_kind][one.case[:, None], one.candidate])
+        blocks.append(Block(pairs.reshape(-1, pairs.shape[2]), one.place))
+        of_case.append(one.of_cases(totals))
+    return Described(blocks, np.concatenate(of_case, axis=1), np.log(usual[None][..., 0]))
+
+
+def _usual_share(fleet: Counts) -> np.ndarray:
+    """[cases, candidates, 1] The fleet's share over the last half year, steadied by its share of all time."""
+    return (fleet.of_candidate[..., 3:4] + 5 * fleet.shares()[..., 4:] + 0.01) / (
+        fleet.of_any[:, None, 3:4] + 6
+    )
+
+
+def _scaled(counts: Counts, usual: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Scaled so that each feature is of the order of one."""
+    lift = (counts.of_candidate / usual + SMOOTHING_EVENTS) / (counts.of_any[:, None] + SMOOTHING_EVENTS)
+    since = counts.days_since_candidate
+    was_last = (since == counts.days_since_any[:, None]) & (since < NEVER)
+    pairs = [np.log(counts.of_candidate + 1) / 2, np.log(lift) / 2, 2 * counts.shares(0.3)]
+    return (
+        np.concatenate([*pairs, _freshness(since), was_last[..., None]], axis=2),
+        np.concatenate([np.log1p(counts.of_any) / 3, _freshness(counts.days_since_any)], axis=1),
+    )
+
+
+def _freshness(days: np.ndarray) -> np.ndarray:
+    return 1 - np.log(days[..., None].astype(np.float32) + 1) / np.float32(np.log(NEVER + 1))
+
+
+def _season(log: Log, cases: Cases, candidates: np.ndarray, fleet: Counts) -> np.ndarray:
+    """[cases, candidates, 1] How much commoner than usual each was around this month in earlier years."""
+    width, events = len(log.failures), log.events
+    of_failure, of_any = log.remember(
+        "seasons",
+        lambda: (
+            Tally(_month(events.day) * width + events.failure, events.day),
+            Tally(_month(events.day), events.day),
+        ),
+    )
+    months, until = (_month(cases.day)[:, None] + np.arange(-1, 2)) % 12, cases.day[:, None] - 90
+    keys = months[..., None] * width + candidates[:, None]
+    seen = of_failure.before(keys, until[..., None])[0][..., 4:].sum(axis=1)
+    expected = of_any.before(months, until)[0][..., 4:].sum(axis=1)[:, None] * fleet.shares()[..., 4:]
+    return 2 * np.log((seen + 5) / (expected + 5))
+
+
+def _month(days: np.ndarray) -> np.ndarray:
+    return (days // SEASON_DAYS).astype(np.int64) % 12

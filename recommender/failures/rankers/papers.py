@@ -1,0 +1,135 @@
+"""AKGP and AKCISR on a plant: a machine is their user, a failure their item."""
+
+from dataclasses import dataclass, replace
+from typing import ClassVar, Self
+
+import numpy as np
+import pandas as pd
+from scipy.special import log_softmax
+
+from recommender.failures.log import Cases, Log
+from recommender.failures.rankers.lesson import HeldOut
+from recommender.models.akcisr import AKCISR
+from recommender.models.akgp import AKGP
+from recommender.models.base import Model
+from recommender.models.data import Dataset, Queries, Ragged, Sequences
+from recommender.options import Options
+from recommender.storage import State
+
+VALIDATION_CASES = 1_500
+
+
+@dataclass(frozen=True, eq=False)
+class Vocabulary:
+    """The ids behind a trained model's numbers. The failures are its first entities."""
+
+    machines: pd.Index
+    failures: pd.Index
+    others: pd.Index
+
+    @classmethod
+    def of(cls, log: Log) -> Self:
+        machines, triples = log.machines[np.unique(log.events.machine)], log.records.triples
+        known = pd.concat([_about(triples, "Failure", log.failures), _about(triples, "Machine", machines)])
+        return cls(machines, log.failures, pd.Index(_tails(known).unique()).sort_values())
+
+    def dataset(self, log: Log) -> Dataset:
+        facts = _about(log.records.triples, "Failure", self.failures)
+        relation, relations = pd.factorize(facts["relation"], sort=True)
+        return Dataset(
+            n_users=len(self.machines),
+            n_items=len(self.failures),
+            n_entities=len(self.failures) + len(self.others),
+            n_relations=len(relations),
+            users=self.machines.get_indexer(log.machines)[log.events.machine],
+            items=log.events.failure,
+            steps=log.events.day,
+            triples=np.column_stack(
+                [self.failures.get_indexer(facts["head"]), relation, self._entities(facts)]
+            ),
+            traits=self._traits(log, self.machines),
+        )
+
+    def queries(self, log: Log, cases: Cases) -> Queries:
+        """Failures and attributes that the model never met are left out of what it is told."""
+        everyone, offsets = log.remember(self, lambda: self._sequences(log))
+        asked, sequence = np.unique(cases.machine, return_inverse=True)
+        start, length = log.history(cases)
+        sequences = Sequences(everyone.users[asked], everyone.items.take(asked), everyone.traits.take(asked))
+        return Queries(sequences, sequence, offsets[start + length] - offsets[start])
+
+    def _sequences(self, log: Log) -> tuple[Sequences, np.ndarray]:
+        """Every machine's, and how many events that the model knows come before each of `log.by_machine`."""
+        events, count = log.by_machine, len(log.machines)
+        items = self.failures.get_indexer(log.failures)[events.failure]
+        histories = Ragged.from_pairs(events.machine[items >= 0], items[items >= 0], count)
+        owners, traits = self._traits(log, log.machines).T
+        sequences = Sequences(
+            self.machines.get_indexer(log.machines), histories, Ragged.from_pairs(owners, traits, count)
+        )
+        return sequences, np.append(0, np.cumsum(items >= 0))
+
+    def _traits(self, log: Log, machines: pd.Index) -> np.ndarray:
+        facts = _about(log.records.triples, "Machine", machines)
+        pairs = np.column_stack([machines.get_indexer(facts["head"]), self._entities(facts)])
+        return pairs[pairs[:, 1] >= len(self.failures)]
+
+    def _entities(self, triples: pd.DataFrame) -> np.ndarray:
+        return len(self.failures) + self.others.get_indexer(_tails(triples))
+
+
+def _about(triples: pd.DataFrame, head_type: str, heads: pd.Index) -> pd.DataFrame:
+    return triples[(triples["head_type"] == head_type) & (heads.get_indexer(triples["head"]) >= 0)]
+
+
+def _tails(triples: pd.DataFrame) -> pd.Series:
+    return triples["relation"] + "\n" + triples["tail"]
+
+
+@dataclass(frozen=True)
+class PaperRanker:
+    model_type: ClassVar[type[Model]]
+    vocabulary: Vocabulary
+    model: Model
+
+    @classmethod
+    def fit(cls, log: Log, held_out: HeldOut, options: Options) -> Self:
+        vocabulary = Vocabulary.of(log)
+        cases = held_out.cases[held_out.cases.failure < len(log.failures)].spread(VALIDATION_CASES)
+        queries = vocabulary.queries(held_out.log, cases)
+
+        def likelihood(model: Model) -> float:
+            return float(
+                log_softmax(model.scores(queries), axis=1)[np.arange(len(cases)), cases.failure].sum()
+            )
+
+        return cls(vocabulary, cls.model_type.fit(vocabulary.dataset(log), None, options, likelihood))
+
+    def refit(self, log: Log, options: Options) -> Self:
+        vocabulary, config = Vocabulary.of(log), replace(self.model.config, epochs=self.model.epochs)
+        return type(self)(vocabulary, self.model_type.fit(vocabulary.dataset(log), config, options))
+
+    def logits(self, log: Log, cases: Cases) -> np.ndarray:
+        """A failure that arrived after training gets the logit of a middling one."""
+        scores = self.model.scores(self.vocabulary.queries(log, cases))
+        scores = np.column_stack([scores, scores.mean(axis=1)])
+        return scores[:, self.vocabulary.failures.get_indexer(log.failures)]
+
+    def state(self) -> State:
+        names = {field: ids.tolist() for field, ids in vars(self.vocabulary).items()}
+        return State(names, parts={"model": self.model.state()})
+
+    @classmethod
+    def from_state(cls, state: State, device: str) -> Self:
+        vocabulary = Vocabulary(
+            **{field: pd.Index(ids, dtype="str") for field, ids in state.settings.items()}
+        )
+        return cls(vocabulary, cls.model_type.from_state(state.parts["model"], device))
+
+
+class AKGPRanker(PaperRanker):
+    model_type = AKGP
+
+
+class AKCISRRanker(PaperRanker):
+    model_type = AKCISR

@@ -1,0 +1,1 @@
+"""A part's shortlist, and why each material is on it."""
