@@ -1,4 +1,4 @@
-"""Numbers and durations as they are written in any country."""
+"""Numbers as they are written in any country."""
 
 import math
 
@@ -17,12 +17,6 @@ _TIDYING = (
     ("[\u2212\u2013]", "-"),
     (r"^\(([\d., ]+)\)$|^([\d., ]+)-$", r"-\1\2"),  # an accountant's brackets, SAP's trailing minus
 )
-HOURS_IN = {
-    **dict.fromkeys(("s", "sec", "secs", "second", "seconds"), 1 / 3600),
-    **dict.fromkeys(("m", "min", "mins", "minute", "minutes"), 1 / 60),
-    **dict.fromkeys(("h", "hr", "hrs", "hour", "hours", "std"), 1.0),
-    **dict.fromkeys(("d", "day", "days"), 24.0),
-}
 
 
 def read_number(text: str) -> float:
@@ -74,21 +68,6 @@ def decimal_marks(text: pd.Series) -> set[str]:
     """The decimal marks of those numbers that can be read in one way only."""
     point, comma = _fits(text, "."), _fits(text, ",")
     return {mark for mark, only in ((".", point & ~comma), (",", comma & ~point)) if only.any()}
-
-
-def split_durations(text: pd.Series) -> tuple[pd.Series, pd.Series]:
-    """The number in each of `3:00`, `90 min` and `2.5`, and the hours in its unit where it names one."""
-    hours = pd.Series(np.nan, index=text.index)
-    worded = text[text.str.contains(r"[:a-zA-Z]")].str.lower()
-    if worded.empty:
-        return text, hours
-    clock = worded.str.extract(r"^(\d+)(?::|\s*h\s*)([0-5]?\d)(?::([0-5]\d)|\s*m(?:in)?)?$").astype("float64")
-    seconds = (clock[0] * 3600 + clock[1] * 60 + clock[2].fillna(0)).dropna()
-    suffixed = worded.str.extract(rf"^(.*\d)\s*({'|'.join(HOURS_IN)})\.?$").dropna()
-    text = text.copy()
-    text[suffixed.index], hours[suffixed.index] = suffixed[0], suffixed[1].map(HOURS_IN).astype("float64")
-    text[seconds.index], hours[seconds.index] = seconds.astype("int64").astype("str"), HOURS_IN["s"]
-    return text, hours
 
 
 def _fits(text: pd.Series, mark: str) -> pd.Series:

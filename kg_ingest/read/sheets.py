@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from functools import cached_property
 from pathlib import Path
@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from kg_ingest.errors import IngestError
+from kg_ingest.errors import IngestError, UnsettledError
 from kg_ingest.names import listed, squashed
 from kg_ingest.options import ReadOptions
 from kg_ingest.parse.numbers import decimal_marks
@@ -25,6 +25,7 @@ class Sheet:
     typed: pd.DataFrame
     places: pd.DataFrame  # each row's tab and line, and its `overflow`: what it has beyond the header
     separator: str
+    notes: list[str] = field(default_factory=list)  # on the whole file, so only its first sheet has them
 
     @property
     def name(self) -> str:
@@ -46,6 +47,8 @@ def read_sheets(source: Path | pd.DataFrame, options: ReadOptions, recognise: Re
     file = source.name if isinstance(source, Path) else "DataFrame"
     try:
         grids = read_grids(source, options, recognise)
+    except UnsettledError as error:
+        raise UnsettledError(f"{file}: {error.problem}", error.option, *error.choices) from None
     except IngestError as error:
         raise IngestError(f"{file}: {error}") from error
     alike: dict[frozenset[str], list[Sheet]] = {}

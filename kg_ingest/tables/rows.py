@@ -1,6 +1,6 @@
 """One table's rows while they are checked: each field in its type, and why a row is rejected."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import reduce
 
@@ -11,7 +11,8 @@ from kg_ingest.errors import IngestError, UnsettledError
 from kg_ingest.names import snake_case, split_brackets, squashed
 from kg_ingest.options import Pick, ReadOptions
 from kg_ingest.parse.dates import read_dates
-from kg_ingest.parse.numbers import HOURS_IN, read_numbers, split_durations
+from kg_ingest.parse.durations import HOURS_IN, split_durations
+from kg_ingest.parse.numbers import read_numbers
 from kg_ingest.read.limits import ID_LENGTH
 from kg_ingest.read.sheets import Sheet, matches
 from kg_ingest.recognise.headers import TABLES
@@ -153,6 +154,11 @@ class Rows:
         self.unit_names.update(map(squashed, names))
         units = {squashed(name): unit for name, unit in self.options.units.items()}
         return next((units[squashed(name)] for name in names if squashed(name) in units), None)
+
+    def ask_unit(self, name: str, problem: str, choices: Sequence[str]) -> str:
+        """The unit to go on reading with. `name` is its key for `--unit`; the likeliest choice is first."""
+        flags = " or ".join(f'--unit "{name}={choice}"' for choice in choices)
+        raise IngestError(f"{self.sheet.name}: {problem} Say so like {flags}.")
 
     def settle(self, keys: pd.Series, ids: pd.Series, fields: pd.DataFrame) -> pd.DataFrame:
         """One row of single-valued fields for each key. A record is loaded whole or not at all.
