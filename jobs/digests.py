@@ -30,7 +30,8 @@ class Digest:
     def of(cls, workspace: Workspace, graph: Reader, task: str, *basis: object) -> Self:
         """`basis` is whatever its tables depend on beside the loads."""
         identity, loaded = graph.loaded_state()
-        return cls(workspace.home / "digests" / _name(identity, task) / _name(LAYOUT, loaded, *basis))
+        state = [loaded, "mid load"] if workspace.is_mid_load(graph) else [loaded]
+        return cls(workspace.home / "digests" / _name(identity, task) / _name(LAYOUT, *state, *basis))
 
     def write(self, tables: Mapping[str, pd.DataFrame]) -> None:
         """In place of the task's other digests. Where it cannot be written, there is none."""

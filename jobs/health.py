@@ -5,6 +5,7 @@ from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from jobs import runs
+from jobs.freshness import stale_note
 from jobs.published import unfinished_load
 from jobs.schedule.config import Config
 
@@ -27,8 +28,13 @@ def notes(facts: Facts) -> Iterator[str]:
             yield f"The {task} model was rolled back, and stays until `wrenchgraph train` is run by hand."
         if live and published and published["trained_by"] not in (None, live["trained_by"]):
             yield f"The {task} results are not from the live model. Run `wrenchgraph score`."
-    published, newest = facts["tasks"]["failures"]["published"], facts["newest_order"]
-    if published and newest and newest >= published["as_of"]:
+    failures, newest = facts["tasks"]["failures"], facts["newest_order"]
+    if (
+        failures["published"]
+        and not failures["stale"]
+        and newest
+        and newest >= failures["published"]["as_of"]
+    ):
         yield "There are newer work orders than the results have seen. Run `wrenchgraph score`."
 
 
@@ -45,13 +51,13 @@ def ages(facts: Facts) -> Facts:
 
 
 def _failures(facts: Facts) -> Iterator[str]:
-    if not facts["being_written"]:
-        yield from (
-            unfinished_load(one["load"], one["sources"]) for one in facts["loads"] if not one["complete"]
-        )
+    unfinished = [one for one in facts["loads"] if not one["complete"]]
+    yield from (unfinished_load(one["load"], one["sources"]) for one in unfinished)
     for task, state in facts["tasks"].items():
         for run in state["failing"]:
             yield f"The last {run['step']} of {task} failed, in run {run['run']}. {run['message']}"
+        if state["stale"] and not unfinished:  # scoring waits for the load
+            yield stale_note(task)
         if state["model_fault"]:
             yield state["model_fault"]
         if state["live"] and not state["published"]:

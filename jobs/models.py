@@ -14,7 +14,7 @@ from pathlib import Path
 
 from cypher.store import Reader, Writer
 from jobs import runs
-from jobs.errors import RefusedError
+from jobs.errors import JobError, RefusedError
 from jobs.task import TASKS
 from jobs.workspace import Workspace
 from recommender import storage
@@ -31,13 +31,19 @@ def origin(workspace: Workspace) -> dict[str, str]:
 def save(workspace: Workspace, graph: Writer, run: str, state: storage.State) -> None:
     """On the disk for good, since the graph is about to name it."""
     folder = workspace.model_folder(run)
-    folder.mkdir(parents=True, exist_ok=True)
-    (folder / f"{CLAIM}{graph.identity()}").write_text(workspace.store.location, encoding="utf-8")
-    if not is_sound(folder):  # else another graph may be using it
-        storage.save(state, folder)
-    for file in folder.iterdir():
-        with file.open("rb+") as opened:
-            os.fsync(opened.fileno())
+    is_new = not folder.exists()
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / f"{CLAIM}{graph.identity()}").write_text(workspace.store.location, encoding="utf-8")
+        if not is_sound(folder):  # else another graph may be using it
+            storage.save(state, folder)
+        for file in folder.iterdir():
+            with file.open("rb+") as opened:
+                os.fsync(opened.fileno())
+    except OSError as error:
+        if is_new:
+            shutil.rmtree(folder, ignore_errors=True)
+        raise JobError(f"Cannot write the model to {folder}: {error.strerror}.") from error
 
 
 def load(workspace: Workspace, graph: Reader, run: str) -> storage.State:

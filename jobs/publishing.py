@@ -1,16 +1,15 @@
 """Reading a task's records, and putting a model's ranking of them into the graph."""
 
-import hashlib
 import json
 from datetime import datetime
 from importlib.metadata import version
 
 import numpy as np
-import pandas as pd
 
 from cypher.store import Reader, Writer
 from jobs import accuracy, models, runs
 from jobs.errors import JobError, RefusedError
+from jobs.freshness import basis
 from jobs.published import unfinished_load
 from jobs.runs import Run
 from jobs.task import TaskRecords, task_named
@@ -38,20 +37,13 @@ def refuse_the_past(records: TaskRecords | None) -> None:
         )
 
 
-def fingerprint(records: TaskRecords) -> str:
-    digest = hashlib.sha256()
-    for table in records.tables:
-        digest.update(pd.util.hash_pandas_object(table, index=False).to_numpy().tobytes())
-    return digest.hexdigest()[:16]
-
-
 def publish(
     workspace: Workspace, graph: Writer, run: Run, records: TaskRecords, trained_by: str, options: Options
 ) -> None:
     """Rank with the model of the run `trained_by`, write the lists back, and record `run`."""
     module, trained = task_named(run.task), graph.query("runs/one", run=trained_by).iloc[0]
     run.model, run.trained_by, run.as_of = trained["model"], trained_by, records.as_of
-    run.details = {"fingerprint": fingerprint(records), "release": version("wrenchgraph")}
+    run.details = basis(graph, records) | {"release": version("wrenchgraph")}
     state = models.load(workspace, graph, trained_by)
     if (last := _last_with_same_basis(graph, run)) and module.lists_stand(graph, last):
         run.id, run.message = last, "Nothing has changed, so the lists stand."  # renewed, as they name it
@@ -74,6 +66,7 @@ def _last_with_same_basis(graph: Reader, run: Run) -> str | None:
     """The scoring before this one, if it had the same records, model and release."""
     for last in graph.query("runs/published", task=run.task).itertuples():
         details = json.loads(graph.query("runs/one", run=last.run)["details"][0])
-        if (last.trained_by, details) == (run.trained_by, run.details):
+        same = all(details.get(name) == run.details[name] for name in ("fingerprint", "release"))
+        if same and last.trained_by == run.trained_by:
             return last.run
     return None

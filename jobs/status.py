@@ -10,6 +10,7 @@ from jobs import health, models, runs
 from jobs.accuracy import live_accuracy
 from jobs.days import today
 from jobs.errors import JobError, RefusedError
+from jobs.freshness import published_are_stale
 from jobs.plain import rows_of
 from jobs.schedule import Schedule
 from jobs.schedule.config import Config
@@ -53,7 +54,7 @@ def _graph_facts(workspace: Workspace, graph: Reader) -> dict[str, Any]:
         "home": str(workspace.home),
         "graph": workspace.store.location,
         "loads": rows_of(graph.query("loads")),
-        "tasks": {task: _task_status(graph, task) for task in TASKS},
+        "tasks": {task: _task_status(workspace, graph, task) for task in TASKS},
         "runs": [run | {"details": json.loads(run["details"])} for run in newest],
         **copy.deepcopy(workspace.remembered(f"records on {today()}", graph, lambda: _record_facts(graph))),
     }
@@ -69,7 +70,7 @@ def _record_facts(graph: Reader) -> dict[str, Any]:
     }
 
 
-def _task_status(graph: Reader, task: str) -> dict[str, Any]:
+def _task_status(workspace: Workspace, graph: Reader, task: str) -> dict[str, Any]:
     """`failing` starts as the last run of each kind, for `_judge_unfinished` to sift."""
     live, published = (
         rows_of(graph.query(f"runs/{name}", task=task)[:1]) for name in ("chosen", "published")
@@ -79,6 +80,7 @@ def _task_status(graph: Reader, task: str) -> dict[str, Any]:
     return {
         "live": live[0] if live else None,
         "published": published[0] if published else None,
+        "stale": published_are_stale(workspace, graph, task),
         "held": runs.is_held(graph, task),
         "failing": [run for table in last for run in rows_of(table)],
     }

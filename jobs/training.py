@@ -12,7 +12,8 @@ import torch
 from cypher.store import Reader
 from jobs import models, runs, second_process
 from jobs.errors import RefusedError
-from jobs.publishing import export_records, fingerprint
+from jobs.freshness import fingerprint
+from jobs.publishing import export_records
 from jobs.runs import Run
 from jobs.task import task_named
 from jobs.workspace import Workspace

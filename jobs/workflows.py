@@ -7,12 +7,14 @@ from typing import TypeVar
 
 import pandas as pd
 
+from cypher.store import Reader
 from jobs import models, runs
-from jobs.days import midnight, today
+from jobs.days import asked_day, today
 from jobs.errors import JobError, RefusedError
+from jobs.freshness import basis
 from jobs.publishing import export_records, publish, refuse_the_past
 from jobs.runs import Run
-from jobs.task import TASKS, task_named
+from jobs.task import TASKS, TaskRecords, task_named
 from jobs.training import Training, side_by_side
 from jobs.workspace import Workspace
 from recommender.backtest import Backtest
@@ -54,7 +56,7 @@ def score(workspace: Workspace, task: str | None, options: Options, as_of: Day |
             raise RefusedError(f"{untrained} {models.other_graphs(workspace, graph)}".strip())
     _check_day(workspace, tasks, as_of)
     errors: list[Exception] = []
-    done = _for_each(tasks, partial(score_task, workspace, options=options, as_of=_midnight(as_of)), errors)
+    done = _for_each(tasks, partial(score_task, workspace, options=options, as_of=asked_day(as_of)), errors)
     return _outcome(done, errors, tasks)
 
 
@@ -73,7 +75,7 @@ def preview(
     check_model(model, [task])
     state = None
     with workspace.store.reading() as graph:
-        records = _required(export_records(graph, task, _midnight(as_of)), [task])
+        records = _required(_records_before(graph, task, asked_day(as_of)), [task])
         if not retrain:
             state = models.load(workspace, graph, runs.require_live_run(graph, task)["trained_by"])
     module = task_named(task)
@@ -89,7 +91,7 @@ def backtest(
     check_model(model, [task])
     with workspace.store.reading() as graph:
         records = _required(export_records(graph, task), [task])
-    return task_named(task).backtest(records, what, model, options, _midnight(test_from))
+    return task_named(task).backtest(records, what, model, options, asked_day(test_from))
 
 
 def score_task(
@@ -106,6 +108,7 @@ def score_task(
         if as_of is None and runs.live_run(graph, task) is not None:
             graph.replace_results(results, pd.DataFrame(columns=["owner"]), run.id)
             run.as_of, run.message = today(), f"No {NEEDED[task]} are left to rank."
+            run.details = basis(graph, None)
             run.record(graph, runs.OK)
     return None
 
@@ -143,17 +146,13 @@ def _required(found: T | None, tasks: Sequence[str]) -> T:
 
 
 def _check_day(workspace: Workspace, tasks: Sequence[str], as_of: Day | None) -> None:
-    if as_of and "failures" in tasks:
+    if asked_day(as_of) and "failures" in tasks:
         with workspace.store.reading() as graph:
-            records = export_records(graph, "failures", _midnight(as_of))
-            if records is None and export_records(graph, "failures"):
-                raise RefusedError(f"The graph holds no {NEEDED['failures']} before that day.")
-        refuse_the_past(records)
+            refuse_the_past(_records_before(graph, "failures", asked_day(as_of)))
 
 
-def _midnight(day: Day | None) -> datetime | None:
-    try:
-        day = date.fromisoformat(day) if isinstance(day, str) else day
-    except ValueError:
-        raise RefusedError(f"{day!r} is no date. Write it as YYYY-MM-DD.") from None
-    return midnight(day) if day else None
+def _records_before(graph: Reader, task: str, day: datetime | None) -> TaskRecords | None:
+    records = export_records(graph, task, day)
+    if day and records is None and export_records(graph, task):
+        raise RefusedError(f"The graph holds no {NEEDED[task]} before that day.")
+    return records

@@ -21,6 +21,10 @@ class Workspace:
     def model_folder(self, run: str) -> Path:
         return self.home / "models" / run
 
+    def is_mid_load(self, graph: Reader) -> bool:
+        """Neo4j shows a load that is under way or was cut off before `loaded_state` tells of it."""
+        return self.remembered("mid load", graph, lambda: not graph.query("runs/unfinished_loads").empty)
+
     def remembered(self, name: str, graph: Reader, make: Callable[[], T]) -> T:
         """What `make` gives, worked out once for each revision of the graph."""
         revision, memory = graph.revision(), self._memory

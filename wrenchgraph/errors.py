@@ -35,5 +35,5 @@ def public_errors() -> Iterator[None]:
         raise  # the reader of our output has had enough, which is no failure
     except OSError as error:
         raise WrenchgraphError(
-            f"{error.filename}: {error.strerror}" if error.filename else str(error)
+            f"{error.filename}: {error.strerror}" if error.filename else error.strerror or str(error)
         ) from error

@@ -13,6 +13,8 @@ from cypher.store import Reader
 from jobs import runs
 from jobs.errors import JobError
 from jobs.failures.facts import Facts
+from jobs.failures.records import export, without_ignored
+from jobs.freshness import is_stale, stale_note
 from jobs.plain import or_none
 from jobs.published import find, whole_lists
 from jobs.workspace import Workspace
@@ -37,6 +39,7 @@ class _Ranking:
     model: str
     notes: list[str] = field(default_factory=list)
     similar_orders: list[dict[str, Any]] = field(default_factory=list)
+    stale: bool = False
 
 
 def look_up(workspace: Workspace, machine: str, symptom: str | None, by: str, top: int) -> pd.DataFrame:
@@ -51,11 +54,13 @@ def look_up(workspace: Workspace, machine: str, symptom: str | None, by: str, to
         if about["retired"] <= datetime.now():
             raise JobError(f"{machine} was retired on {about['retired']:%Y-%m-%d}, so it is not ranked.")
         plain = not symptom and by == "probability" and top <= TOP
-        ranking = (plain and _written_back(graph, machine)) or _on_the_spot(
+        ranking = (plain and _written_back(workspace, graph, machine)) or _on_the_spot(
             workspace, graph, machine, symptom
         )
         basis = or_none(about["run"]), ranking.as_of
         facts = workspace.remembered(f"facts {basis}", graph, lambda: Facts(workspace, graph, *basis))
+        if ranking.rows.empty:
+            raise JobError("Every failure on record is marked as ignored, so there is none to rank.")
         rows = _listed(graph, facts, ranking, by, top)
         dossier = _dossier(graph, machine, ranking.as_of)
         profiles = facts.profiles(graph, [row["failure"] for row in rows])
@@ -71,18 +76,22 @@ def look_up(workspace: Workspace, machine: str, symptom: str | None, by: str, to
         "name": or_none(about["name"]),
         "as_of": ranking.as_of,
         "model": ranking.model,
+        "stale": ranking.stale,
         "notes": [*ranking.notes, *[BY_COUNTS] * (ranking.model == "counts"), *dossier.notes()],
         "similar_orders": ranking.similar_orders[:SIMILAR_ORDERS],
     }
     return table
 
 
-def _written_back(graph: Reader, machine: str) -> _Ranking | None:
+def _written_back(workspace: Workspace, graph: Reader, machine: str) -> _Ranking | None:
     rows = whole_lists(graph, "failures/top_ten", machine=key_of(machine))
+    broken, rows = rows["broken"].any(), rows[~rows["ignored"]].reset_index(drop=True)
     if rows.empty:  # the machine came after the last scoring
         return None
     run = graph.query("runs/one", run=rows["run"][0]).iloc[0]
-    return _Ranking(rows[["failure", "probability"]], run["as_of"].to_pydatetime(), run["model"])
+    stale = bool(broken) or is_stale(workspace, graph, "failures", rows["run"][0], quick=True)
+    notes, as_of = [stale_note("failures")] if stale else [], run["as_of"].to_pydatetime()
+    return _Ranking(rows[["failure", "probability"]], as_of, run["model"], notes, stale=stale)
 
 
 def _on_the_spot(workspace: Workspace, graph: Reader, machine: str, symptom: str) -> _Ranking:
@@ -91,14 +100,15 @@ def _on_the_spot(workspace: Workspace, graph: Reader, machine: str, symptom: str
 
     answer = consult(ranker, log, machine, symptom)
     similar = answer.similar_orders.to_dict("records")
-    return _Ranking(answer.ranking, log.records.as_of, ranker.model, answer.notes, similar)
+    return _Ranking(
+        without_ignored(answer.ranking, log.records), log.records.as_of, ranker.model, answer.notes, similar
+    )
 
 
 def _live_model(workspace: Workspace, graph: Reader) -> "tuple[FailureModel, Log]":
     """The live model and the newest records, on the CPU: one machine is too little work for a GPU."""
     live = runs.require_live_run(graph, "failures")
     from jobs import models
-    from jobs.failures.records import export
     from recommender.failures.model import FailureModel, log_of  # only now, as it imports torch
 
     ranker = FailureModel.from_state(models.load(workspace, graph, live["trained_by"]), "cpu")

@@ -4,6 +4,7 @@ from datetime import datetime
 
 import pandas as pd
 
+from cypher.keys import keys_of
 from cypher.store import Reader
 from jobs.days import next_midnight, tomorrow
 from recommender.failures.records import FailureRecords
@@ -35,6 +36,12 @@ def export(graph: Reader, as_of: datetime | None = None) -> FailureRecords | Non
         as_of=next_midnight(newest),
     ).before(as_of or next_midnight(newest))
     return records if len(records.orders) else None
+
+
+def without_ignored(ranking: pd.DataFrame, records: FailureRecords) -> pd.DataFrame:
+    """A model that derives failures from text still knows one that has been marked as ignored since."""
+    ignored = records.failures["failure"][records.failures["ignored"]]
+    return ranking[~keys_of(ranking["failure"]).isin(keys_of(ignored))] if len(ignored) else ranking
 
 
 def _sorted(table: pd.DataFrame, *columns: str) -> pd.DataFrame:

@@ -11,6 +11,8 @@ from cypher.keys import keys_of
 from cypher.store import Reader, Writer
 from jobs.failures import facts
 from jobs.failures.records import export as export  # a part of the task
+from jobs.failures.records import without_ignored
+from jobs.published import renumbered
 from jobs.workspace import Workspace
 from recommender.backtest import Backtest
 from recommender.errors import RecommenderError
@@ -46,7 +48,7 @@ def rank(records: FailureRecords, state: State, options: Options) -> pd.DataFram
         return top_tens(log, *likeliest(chances), pd.DataFrame({"machine": log.machines[block.machine]}))
 
     lists = ranker.map_chances(log, cases, lists_of, partial(options.progress, "Scoring machines"))
-    return pd.concat(lists, ignore_index=True)
+    return renumbered(without_ignored(pd.concat(lists, ignore_index=True), records))
 
 
 def lists_stand(graph: Reader, run: str) -> bool:

@@ -13,6 +13,7 @@ from cypher.store import Reader
 from jobs import runs
 from jobs.days import today
 from jobs.errors import JobError
+from jobs.freshness import is_stale, stale_note
 from jobs.materials.question import (
     Attributes,
     described_part,
@@ -40,6 +41,7 @@ class Scores(NamedTuple):
     model: str
     as_of: datetime
     notes: Sequence[str] = ()
+    stale: bool = False
 
 
 def look_up(
@@ -76,7 +78,7 @@ def look_up(
         if question.like is not None:
             scores = Scores(nearness(design.catalogue, question.like), "nearness", today())
         elif part and not (name or attributes or require or by) and top <= TOP:
-            scores = _written_back(graph, design, question, part)
+            scores = _written_back(workspace, graph, design, question, part)
         # A further limit on a known part only screens: the model would take it for another part.
         scores = scores or _live(workspace, graph, design, described if part else question.part)
         replaced = remembered_replacements(workspace, graph)
@@ -91,6 +93,7 @@ def look_up(
         "notes": notes,
         "as_of": scores.as_of,
         "model": scores.model,
+        "stale": scores.stale,
         "part": part,
         "name": described.table["name"].iloc[0],
         "made_of": described.uses["material"].tolist(),
@@ -99,7 +102,9 @@ def look_up(
     return frame
 
 
-def _written_back(graph: Reader, design: Design, question: Question, part: str) -> Scores | None:
+def _written_back(
+    workspace: Workspace, graph: Reader, design: Design, question: Question, part: str
+) -> Scores | None:
     """None where there is no list, or where a load since the last scoring has changed what passes."""
     listed = whole_lists(graph, "materials/suggested", part=key_of(part))
     passes = design.joining.candidates & (screen(design.catalogue, question.requirements) == Standing.PASSES)
@@ -112,7 +117,9 @@ def _written_back(graph: Reader, design: Design, question: Question, part: str) 
         live = runs.live_run(graph, "materials")
         return None if live is None else Scores(values, live["model"], today())
     run = graph.query("runs/one", run=listed["run"].iloc[0]).iloc[0]
-    return Scores(values, run["model"], run["as_of"].to_pydatetime())
+    stale = is_stale(workspace, graph, "materials", listed["run"].iloc[0])
+    notes = [stale_note("materials")] if stale else []
+    return Scores(values, run["model"], run["as_of"].to_pydatetime(), notes, stale)
 
 
 def _live(workspace: Workspace, graph: Reader, design: Design, part: Parts) -> Scores:

@@ -1,13 +1,13 @@
 """The latest backtest of each kind, kept in the workspace: it takes minutes, and a page cannot wait."""
 
 import json
-import uuid
 from typing import Any
 
 import pandas as pd
 
 from jobs import runs
 from jobs.workspace import Workspace
+from kg_ingest.drafts import drafted
 from recommender.backtest import Backtest
 
 VERSION = 1
@@ -27,11 +27,9 @@ def keep(workspace: Workspace, what: str, model: str, result: Backtest) -> None:
         "calibration": _rows(result.calibration),
     }
     folder = workspace.home / "backtests"
-    draft = folder / f".{uuid.uuid4().hex}"
     try:
-        folder.mkdir(parents=True, exist_ok=True)
-        draft.write_text(json.dumps(kept, indent=1), encoding="utf-8")
-        draft.replace(folder / f"{what}.json")
+        with drafted(folder / f"{what}.json") as draft:
+            draft.write_text(json.dumps(kept, indent=1), encoding="utf-8")
     except OSError as error:
         result.notes.append(
             f"This result could not be kept for the Trust page in {folder}: {error.strerror}."

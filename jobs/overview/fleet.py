@@ -7,6 +7,7 @@ import pandas as pd
 from cypher.store import Reader
 from jobs.days import tomorrow
 from jobs.errors import JobError
+from jobs.freshness import published_are_stale
 from jobs.overview.tables import days_between, matching, searchable
 from jobs.plain import or_none
 from jobs.workspace import Workspace
@@ -18,6 +19,7 @@ ORDERS = {"failures": "failures", "downtime": "downtime_hours", "cost": "cost"}
 def summary(workspace: Workspace) -> dict[str, Any]:
     with workspace.store.reading() as graph:
         fleet, published = machine_totals(workspace, graph), graph.query("runs/published", task="failures")
+        stale = published_are_stale(workspace, graph, "failures")
     last, run = fleet["last_failure"].max(), next(published.itertuples(), None)
     return {
         "machines": len(fleet),
@@ -29,7 +31,7 @@ def summary(workspace: Workspace) -> dict[str, Any]:
         "model": run and run.model,
         "as_of": run and run.as_of,
         "scored": run and run.started,
-        "behind": bool(run and last >= run.as_of),
+        "behind": stale or bool(run and last >= run.as_of),
     }
 
 

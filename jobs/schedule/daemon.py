@@ -13,6 +13,7 @@ from apscheduler.executors.pool import ThreadPoolExecutor
 from apscheduler.schedulers.background import BackgroundScheduler
 from apscheduler.triggers.base import BaseTrigger
 
+from jobs.errors import JobError
 from jobs.runs import FAILED
 from jobs.schedule.config import Config
 from jobs.schedule.cron import Cron
@@ -81,7 +82,10 @@ class Daemon:
         if child.returncode and not accounted_for and not self._stopping.is_set():
             reason = f"took over {hours:g} hours" if late else f"ended with status {child.returncode}"
             log.error("The job %s %s.", name, reason)
-            journal.finish(FAILED, f"Its process {reason}. See the scheduler's log.")
+            try:
+                journal.finish(FAILED, f"Its process {reason}. See the scheduler's log.")
+            except JobError as error:
+                log.error("%s", error)
 
 
 def _stop(child: subprocess.Popen[bytes]) -> None:

@@ -80,8 +80,11 @@ class Journal:
         self.note(running_since=None, started=started, outcome=outcome, message=message, settled=settled)
 
     def note(self, **changes: Any) -> None:
-        with drafted(self._file) as draft:
-            draft.write_bytes(_ENTRY.dump_json(replace(self._stored(), **changes), indent=2))
+        try:
+            with drafted(self._file) as draft:
+                draft.write_bytes(_ENTRY.dump_json(replace(self._stored(), **changes), indent=2))
+        except OSError as error:
+            raise JobError(f"Cannot write {self._file}: {error.strerror}.") from error
 
     def _stored(self) -> Entry:
         try:

@@ -16,14 +16,13 @@ import filelock
 from cypher.errors import StoreAwayError, StoreError
 from jobs.archive import backup
 from jobs.errors import JobError
-from jobs.exports import export
+from jobs.exports import export, write_export
 from jobs.runs import FAILED, OK
 from jobs.schedule.config import Job
 from jobs.schedule.drop import new_files
 from jobs.schedule.journal import FOLDER, Journal
 from jobs.workspace import Workspace
 from kg_ingest.errors import IngestError
-from kg_ingest.spreadsheet import write_table
 from recommender.errors import RecommenderError
 
 if TYPE_CHECKING:
@@ -94,8 +93,8 @@ class _Work:
 
     def _export(self, what: str, path: Path) -> str:
         table = export(self.workspace, what)
-        write_table(table, self.workspace.home / path)
-        return f"Wrote {len(table):,} rows to {path}."
+        write_export(table, self.workspace.home / path)
+        return " ".join([f"Wrote {len(table):,} rows to {path}.", *table.attrs["notes"]])
 
     def _backup(self) -> str:
         path = datetime.now().strftime(self.job.backup or "")

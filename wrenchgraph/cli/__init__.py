@@ -1,5 +1,6 @@
 """The `wrenchgraph` command. Each command is a thin call of `Plant`, imported only once it runs."""
 
+import sys
 from typing import Any
 
 import click
@@ -24,6 +25,13 @@ from wrenchgraph.errors import WrenchgraphError, public_errors
 
 
 class _Commands(click.Group):
+    def main(self, *arguments: Any, **options: Any) -> Any:
+        """Help is printed before `invoke`, and may meet a full disk too."""
+        try:
+            return super().main(*arguments, **options)
+        except OSError as error:
+            sys.exit(f"Error: {error.strerror}")
+
     def invoke(self, context: click.Context) -> Any:
         try:
             with public_errors():

@@ -29,8 +29,8 @@ def export(what: str, out: Path) -> None:
 
 
 def write_file(table: pd.DataFrame, path: Path) -> None:
-    from kg_ingest.spreadsheet import write_table
+    from jobs.exports import write_export
 
-    write_table(table, path)
+    write_export(table, path)
     as_of = f", as of {table['as_of'].max():%Y-%m-%d}" if "as_of" in table and len(table) else ""
-    say(f"Wrote {len(table):,} rows to {path}{as_of}.", aside=True)
+    say(f"Wrote {len(table):,} rows to {path}{as_of}.", *table.attrs.get("notes", ()), aside=True)

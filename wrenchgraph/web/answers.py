@@ -39,7 +39,7 @@ class Fleet(Losses):
     model: str | None
     as_of: Local | None
     scored: Utc | None = Field(description="When the results were written.")
-    behind: bool = Field(description="Whether a failure is on record that the results do not know.")
+    behind: bool = Field(description="Whether the records have changed since the failures were scored.")
 
 
 class Machine(Losses):
@@ -110,6 +110,7 @@ class Ranking(BaseModel):
     name: str | None
     as_of: Local
     model: str
+    stale: bool = Field(description="Whether the records have changed since this was scored.")
     notes: list[str]
 
 
