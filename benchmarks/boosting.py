@@ -8,11 +8,10 @@ import numpy as np
 import torch
 from scipy.special import softmax
 
-from recommender.failures.log import Cases, Log
 from recommender.failures.rankers.evidence import examples
 from recommender.failures.rankers.features import features
-from recommender.failures.rankers.lesson import HeldOut
-from recommender.failures.rankers.network import RECENCY, Inputs, in_blocks
+from recommender.failures.rankers.lesson import FailureLesson, Inquiry
+from recommender.failures.rankers.network import RECENCY, Inputs
 from recommender.failures.rankers.scopes import Scope, choose_scopes
 from recommender.options import Options
 
@@ -35,7 +34,8 @@ class BoostedRanker:
     booster: lightgbm.Booster
 
     @classmethod
-    def fit(cls, log: Log, held_out: HeldOut, options: Options) -> Self:
+    def fit(cls, lesson: FailureLesson, options: Options) -> Self:
+        log, held_out = lesson.log, lesson.held_out
         scopes, rng = choose_scopes(log), np.random.default_rng(options.seed)
         training = _dataset(examples(log, scopes, log.events, rng))
         validation = _dataset(examples(held_out.log, scopes, held_out.cases, rng))
@@ -46,13 +46,13 @@ class BoostedRanker:
             lightgbm.train(SETTINGS | settings, training, 500, [validation], feval=_loss, callbacks=stopping),
         )
 
-    def logits(self, log: Log, cases: Cases) -> np.ndarray:
-        def block(rows: slice) -> np.ndarray:
-            inputs = features(log, self.scopes, cases[rows])
+    def logits(self, asked: Inquiry) -> np.ndarray:
+        def of_block(block: Inquiry) -> np.ndarray:
+            inputs = features(block.log, self.scopes, block.cases)
             scores = self.booster.predict(_flat(inputs), num_threads=torch.get_num_threads())
             return inputs.prior + scores.reshape(inputs.prior.shape)
 
-        return np.concatenate([block(rows) for rows in in_blocks(cases, len(log.failures))])
+        return np.concatenate([of_block(block) for block in asked.blocks()])
 
 
 def _flat(inputs: Inputs) -> np.ndarray:

@@ -18,10 +18,10 @@ from cypher.stores.embedded import EmbeddedStore
 from jobs.failures.records import export
 from kg_ingest.load.loading import ingest
 from recommender.failures.backtest import TEST_AFTER, Trial
-from recommender.failures.log import Cases, Log
-from recommender.failures.rankers.lesson import HeldOut
+from recommender.failures.log import Log
+from recommender.failures.rankers.lesson import FailureLesson, Inquiry
 from recommender.failures.records import FailureRecords
-from recommender.metrics import calibration_error, case_metrics, ranks_of
+from recommender.metrics import calibration_error, case_metrics
 from recommender.options import Options
 
 NDCG = {"lanl-hpc": (0.715, 0.745), "ttc-subway": (0.645, 0.670), "uwa-excavators": (0.260, 0.290)}
@@ -58,40 +58,34 @@ def _through_the_graph(folder: Path) -> FailureRecords:
 
 def _measure(records: FailureRecords, options: Options) -> dict[tuple[str, str], float]:
     trial = Trial.prepare(records, "auto", options, None)
-    log, ranker, cases = trial.log, trial.ranker, trial.log.since(trial.test_from)
+    log, model = trial.log, trial.model
+    asked = Inquiry(log, log.since(trial.test_from))
     result = trial.failures()
     overall = result.figures[result.figures["cases_of"] == "all"]
     found = overall.set_index(["model", "metric"])["value"].to_dict()
 
-    def note(model: str, log: Log, cases: Cases, scores: np.ndarray) -> None:
-        metrics = case_metrics(ranks_of(np.where(log.seen(cases), scores, -np.inf), cases.failure)).mean()
-        found.update({(model, metric): value for metric, value in metrics.items()})
+    def note(name: str, asked: Inquiry, scores: np.ndarray) -> None:
+        metrics = case_metrics(asked.ranks(scores)).mean()
+        found.update({(name, metric): value for metric, value in metrics.items()})
 
-    logits = ranker.logits(log, cases)
+    logits = model.logits(asked)
     for left_out in ("akcisr", "akgp"):
-        others = {name: part for name, part in logits.items() if name != left_out}
-        note(f"auto without {left_out}", log, cases, ranker.blend(log, cases, others))
-    stated = ranker.blend(log, cases, logits).max(axis=1)
+        others = {name: table for name, table in logits.items() if name != left_out}
+        note(f"auto without {left_out}", asked, model.chances(asked, others))
+    stated = model.chances(asked, logits).max(axis=1)
     found["a perfectly calibrated model", "calibration error"] = _noise_floor(stated)
 
     past = log.before(trial.test_from)
-    peer = BoostedRanker.fit(
-        log.before(trial.held_out_from), HeldOut(past, past.since(trial.held_out_from)), options
-    )
-    note("LightGBM", log, cases, peer.logits(log, cases))
+    lesson = FailureLesson(log.before(trial.held_out_from), Inquiry(past, past.since(trial.held_out_from)))
+    note("LightGBM", asked, BoostedRanker.fit(lesson, options).logits(asked))
     if len(records.triples):
         bare = Trial.prepare(replace(records, triples=records.triples.iloc[:0]), "auto", options, None)
-        note(
-            "auto without the graph",
-            bare.log,
-            cases,
-            bare.ranker.blend(bare.log, cases, bare.ranker.logits(bare.log, cases)),
-        )
+        note("auto without the graph", asked, bare.model.chances(replace(asked, log=bare.log)))
     if records.orders["description"].notna().any():
         diagnosis = trial.diagnosis()
         found |= {("auto with the symptom", metric): diagnosis.value("auto", metric) for metric in DIAGNOSIS}
         found["auto with the symptom", "calibration error"] = diagnosis.value("auto", "calibration error")
-        note("linear SVM on the symptom", log, *_text_alone(trial, options))
+        note("linear SVM on the symptom", *_text_alone(trial, options))
     return found
 
 
@@ -101,7 +95,7 @@ def _noise_floor(stated: np.ndarray) -> float:
     return np.mean([calibration_error(stated, right, np.zeros(len(stated)))[0] for right in draws])
 
 
-def _text_alone(trial: Trial, options: Options) -> tuple[Cases, np.ndarray]:
+def _text_alone(trial: Trial, options: Options) -> tuple[Inquiry, np.ndarray]:
     cases, texts = trial.log.order_cases, trial.log.coded_orders["description"].fillna("")
     past, tested = cases.day < trial.test_from, cases.day >= trial.test_from
     model = make_pipeline(
@@ -110,7 +104,7 @@ def _text_alone(trial: Trial, options: Options) -> tuple[Cases, np.ndarray]:
     model.fit(texts[past], cases.failure[past])
     scores = np.full((tested.sum(), len(trial.log.failures)), -np.inf)
     scores[:, model.classes_] = model.decision_function(texts[tested])
-    return cases[tested], scores
+    return Inquiry(trial.log, cases[tested]), scores
 
 
 def _figures(name: str, means: pd.Series) -> Iterator[Figure]:

@@ -23,9 +23,8 @@ class Backtest:
     """The bins of `metrics.calibration_bins`, where the model states probabilities."""
 
     def value(self, model: str, metric: str, cases_of: str = "all") -> float:
-        return float(
-            self.figures.set_index(["cases_of", "model", "metric"])["value"][cases_of, model, metric]
-        )
+        values = self.figures.set_index(["cases_of", "model", "metric"])["value"]
+        return float(values[cases_of, model, metric])
 
 
 def tabulate(
@@ -38,9 +37,7 @@ def tabulate(
             metrics = case_metrics(model_ranks[mask])
             low, high = intervals(metrics.to_numpy(), clusters[mask])
             labels = {"cases_of": cases_of, "cases": mask.sum(), "model": model, "metric": metrics.columns}
-            tables.append(
-                pd.DataFrame(labels | {"value": metrics.mean().to_numpy(), "low": low, "high": high})
-            )
+            tables.append(pd.DataFrame(labels).assign(value=metrics.mean().to_numpy(), low=low, high=high))
     return pd.concat(tables, ignore_index=True)
 
 
@@ -48,7 +45,7 @@ def verdict(ranks: Mapping[str, np.ndarray], model: str, baselines: list[str], c
     """Compare the model with the best of the counting baselines."""
     mrr = {name: np.mean(1 / ranks[name]) for name in (model, *baselines)}
     rival = max(baselines, key=mrr.__getitem__)
-    _, low, high = gain_over(ranks[model], ranks[rival], clusters)
+    low, high = gain_over(ranks[model], ranks[rival], clusters)
     enough = len(np.unique(clusters)) > 1  # one cluster always resamples to itself
     outcome = "cannot be told apart from"
     if enough and (low > 0 or high < 0):

@@ -7,6 +7,7 @@ fit is also the calibration: a single ranker's weight is its inverse temperature
 from collections.abc import Mapping
 
 import numpy as np
+import scipy  # loads `optimize` at first use: it is slow, and scoring does not need it
 from scipy.special import softmax
 
 PRIOR_CASES = 20.0  # how hard the weights are pulled to the first ranker alone, counted in cases
@@ -20,11 +21,9 @@ def fit_weights(
     `allowed` marks the candidates of each case. Cases whose target is not among them teach nothing.
     `doubt`, counted in cases, pulls the weights of all rankers but the first further towards zero.
     """
-    from scipy.optimize import minimize  # slow to import, and scoring does not need it
-
     usable = allowed[np.arange(len(targets)), targets]
     allowed, targets = allowed[usable], targets[usable]
-    stacked = np.stack([np.where(allowed, part[usable], 0.0) for part in logits.values()]).astype(float)
+    stacked = np.stack([np.where(allowed, table[usable], 0.0) for table in logits.values()]).astype(float)
     cases, barred = np.arange(len(targets)), np.where(allowed, 0, -np.inf)
     chosen = stacked[:, cases, targets].sum(axis=1)
     prior = np.eye(len(stacked))[0]
@@ -36,7 +35,7 @@ def fit_weights(
         loss = pull * drift @ drift / 2 - np.log(chances[cases, targets].clip(1e-300)).sum()
         return loss, pull * drift + np.tensordot(stacked, chances, 2) - chosen
 
-    weights = minimize(loss_and_gradient, prior, jac=True, bounds=[(0, None)] * len(prior)).x
+    weights = scipy.optimize.minimize(loss_and_gradient, prior, jac=True, bounds=[(0, None)] * len(prior)).x
     return {name: round(float(weight), 4) for name, weight in zip(logits, weights, strict=True)}
 
 
@@ -44,3 +43,7 @@ def pool(logits: Mapping[str, np.ndarray], weights: Mapping[str, float], allowed
     """[cases, candidates] Chances that add up to one over each case's allowed candidates."""
     total = sum(weight * np.where(allowed, logits[name], 0.0) for name, weight in weights.items())
     return softmax(np.where(allowed, total, np.finfo(np.float32).min), axis=1) * allowed
+
+
+def describe_weights(weights: Mapping[str, float]) -> str:
+    return f"Weights: {', '.join(f'{name} {weight:.2f}' for name, weight in weights.items())}."

@@ -44,7 +44,7 @@ def judge(ranks: np.ndarray, rivals: Mapping[str, np.ndarray], clusters: np.ndar
         if unseen.sum() < LEAST_CASES or len(np.unique(clusters[unseen])) < LEAST_CLUSTERS:
             findings.append(f"too few unseen records to compare with {name}")
             continue
-        _, low, high = gain_over(ranks[unseen], rival[unseen], clusters[unseen])
+        low, high = gain_over(ranks[unseen], rival[unseen], clusters[unseen])
         own, theirs, cases = np.mean(1 / ranks[unseen]), np.mean(1 / rival[unseen]), int(unseen.sum())
         figures[name] = {"cases": cases, "mrr": float(own), "rival_mrr": float(theirs), "gain": [low, high]}
         findings.append(f"MRR {own:.3f} against {theirs:.3f} for {name} on {cases:,} unseen records")

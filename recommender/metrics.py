@@ -48,11 +48,9 @@ def intervals(values: np.ndarray, clusters: np.ndarray) -> np.ndarray:
     return np.percentile(means, [2.5, 97.5], axis=0)
 
 
-def gain_over(ranks: np.ndarray, rival: np.ndarray, clusters: np.ndarray) -> tuple[float, float, float]:
-    """The gain in MRR over a rival on the same cases, and the two ends of its paired 95% interval."""
-    gain = 1 / ranks - 1 / rival
-    low, high = intervals(gain[:, None], clusters)[:, 0]
-    return float(gain.mean()), float(low), float(high)
+def gain_over(ranks: np.ndarray, rival: np.ndarray, clusters: np.ndarray) -> list[float]:
+    """The two ends of the paired 95% interval of the gain in MRR over a rival, on the same cases."""
+    return intervals((1 / ranks - 1 / rival)[:, None], clusters)[:, 0].tolist()
 
 
 def calibration_bins(confidence: np.ndarray, correct: np.ndarray) -> pd.DataFrame:

@@ -40,9 +40,8 @@ def choose_device(name: str = "auto") -> torch.device:
 @contextmanager
 def seeded(seed: int) -> Iterator[np.random.Generator]:
     """Seed PyTorch inside the block and give it a NumPy generator. The caller's random state is kept."""
-    with torch.random.fork_rng(
-        devices=range(torch.cuda.device_count() if torch.cuda.is_initialized() else 0)
-    ):
+    gpus = torch.cuda.device_count() if torch.cuda.is_initialized() else 0
+    with torch.random.fork_rng(devices=range(gpus)):
         torch.manual_seed(seed)
         yield np.random.default_rng(seed)
 
@@ -82,10 +81,7 @@ class Optimiser:
         self._pairs = list(zip(network.parameters(), self.live.parameters(), strict=True))
         embeddings = list(self.live.parameters(recurse=False))
         layers = [parameter for layer in self.live.children() for parameter in layer.parameters()]
-        groups: list[Any] = [
-            {"params": embeddings, "lr": embedding_rate or learning_rate},
-            {"params": layers},
-        ]
+        groups: Any = [{"params": embeddings, "lr": embedding_rate or learning_rate}, {"params": layers}]
         self._adam = torch.optim.Adam(groups, learning_rate, weight_decay=l2, fused=True)
         self._steps = 0
 
@@ -150,5 +146,8 @@ def weights_of(network: torch.nn.Module) -> dict[str, np.ndarray]:
 
 def load_weights(network: torch.nn.Module, weights: dict[str, np.ndarray]) -> None:
     """Put what `weights_of` gave into a network of the same shape, ready to score."""
+    expected = {name: tensor.shape for name, tensor in network.state_dict().items()}
+    if expected != {name: array.shape for name, array in weights.items()}:
+        raise ValueError("the weights do not fit the network")
     network.load_state_dict({name: torch.tensor(array) for name, array in weights.items()})
     network.eval()

@@ -13,8 +13,8 @@ from cypher.stores.embedded import EmbeddedStore
 from jobs.failures.records import export
 from recommender.failures.log import Cases, Log
 from recommender.failures.rankers.evidence import EvidenceRanker
-from recommender.failures.rankers.lesson import HeldOut
-from recommender.metrics import case_metrics, ranks_of
+from recommender.failures.rankers.lesson import FailureLesson, Inquiry
+from recommender.metrics import case_metrics
 from recommender.options import Options
 
 
@@ -27,13 +27,13 @@ def against_lightgbm(graph_folder: Path, refresh: float) -> Iterator[Figure]:
         start, log = time.perf_counter(), Log(records)
         past = log.before(log.day_after(0.98))
         held_out_from = past.day_after(0.9)
-        held_out = HeldOut(past, past.since(held_out_from).spread(2_500))
-        ranker = kind.fit(past.before(held_out_from), held_out, Options())
-        ranker.logits(log, Cases.on(log.today, np.arange(len(log.machines))))
+        held_out = Inquiry(past, past.since(held_out_from).spread(2_500))
+        ranker = kind.fit(FailureLesson(past.before(held_out_from), held_out), Options())
+        ranker.logits(Inquiry(log, Cases.on(log.today, np.arange(len(log.machines)))))
         seconds.append(time.perf_counter() - start)
         yield Figure(f"{kind.__name__} fits and scores (s)", seconds[-1])
-        cases = log.since(log.day_after(0.98))
-        ranks = ranks_of(np.where(log.seen(cases), ranker.logits(log, cases), -np.inf), cases.failure)
+        asked = Inquiry(log, log.since(log.day_after(0.98)))
+        ranks = asked.ranks(ranker.logits(asked))
         quality.append(case_metrics(ranks)["ndcg@10"].mean())
     yield Figure("evidence ranker's speed against LightGBM", seconds[1] / seconds[0], 2)
     yield Figure("evidence ranker less LightGBM, ndcg@10", quality[0] - quality[1], 0)

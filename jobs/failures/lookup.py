@@ -101,7 +101,7 @@ def _on_the_spot(workspace: Workspace, graph: Reader, machine: str, symptom: str
     answer = consult(ranker, log, machine, symptom)
     similar = answer.similar_orders.to_dict("records")
     return _Ranking(
-        without_ignored(answer.ranking, log.records), log.records.as_of, ranker.model, answer.notes, similar
+        without_ignored(answer.ranking, log.records), log.records.as_of, ranker.recipe, answer.notes, similar
     )
 
 

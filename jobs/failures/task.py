@@ -1,7 +1,6 @@
 """Failures as a `jobs.task.Task`."""
 
 from datetime import datetime
-from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -20,6 +19,7 @@ from recommender.failures import training
 from recommender.failures.backtest import Trial
 from recommender.failures.log import Cases
 from recommender.failures.model import RECIPES, FailureModel, grouping_of, likeliest, log_of, top_tens
+from recommender.failures.rankers.lesson import Inquiry
 from recommender.failures.records import FailureRecords
 from recommender.gate import Trained
 from recommender.options import Options
@@ -44,10 +44,12 @@ def rank(records: FailureRecords, state: State, options: Options) -> pd.DataFram
     if not len(cases):
         return pd.DataFrame(columns=["machine", "rank", "failure", "probability"])
 
-    def lists_of(block: Cases, chances: np.ndarray) -> pd.DataFrame:
-        return top_tens(log, *likeliest(chances), pd.DataFrame({"machine": log.machines[block.machine]}))
+    def lists_of(block: Inquiry, chances: np.ndarray) -> pd.DataFrame:
+        return top_tens(
+            log, *likeliest(chances), pd.DataFrame({"machine": log.machines[block.cases.machine]})
+        )
 
-    lists = ranker.map_chances(log, cases, lists_of, partial(options.progress, "Scoring machines"))
+    lists = ranker.map_chances(Inquiry(log, cases), lists_of, options.progress)
     return renumbered(without_ignored(pd.concat(lists, ignore_index=True), records))
 
 

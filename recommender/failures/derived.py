@@ -11,8 +11,10 @@ import pandas as pd
 from scipy import sparse
 
 from recommender.failures.records import FailureRecords
+from recommender.late import sklearn
 from recommender.storage import State
-from recommender.text.vectors import TextEncoder, stop_words, words_of
+from recommender.text.encoder import TextEncoder
+from recommender.text.words import stop_words, words_of
 
 CODED_SHARE = 0.2  # a log with fewer codes than this counts as uncoded
 MOST_TEXTS = 10_000
@@ -52,16 +54,15 @@ class Grouping:
         texts = [text for text in map(_gist, uncoded) if text]
         if not texts:
             return None
-        encoder = TextEncoder.fit(texts)
+        encoder = TextEncoder.of_texts(texts)
         vectors = encoder.encode(texts)
         ngrams = np.unique(vectors.indices)
         vectors = vectors[:, ngrams]
         centres = _centres(vectors, min(MOST_GROUPS, len(set(texts)), round(1.5 * len(texts) ** 0.5)))
         cosines = vectors @ centres.T
         members = pd.Series(texts).groupby(cosines.argmax(axis=1))
-        return cls(
-            encoder, ngrams, centres[list(members.groups)], [_name(group.tolist()) for _, group in members]
-        )
+        names = [_name(group.tolist()) for _, group in members]
+        return cls(encoder, ngrams, centres[list(members.groups)], names)
 
     def assignments(self, records: FailureRecords) -> pd.DataFrame:
         """The uncoded orders that are near a group, with its name as their failure."""
@@ -70,12 +71,8 @@ class Grouping:
         text, texts = pd.factorize(uncoded["description"])
         cosines = self.encoder.encode([_gist(text) for text in texts])[:, self.ngrams] @ self.centres.T
         # A name that the plant has as a code is that code, and may be one to ignore.
-        codes = (
-            failures["failure"]
-            .mask(failures["ignored"])
-            .set_axis(failures["failure"].str.casefold())
-            .to_dict()
-        )
+        ids = failures["failure"]
+        codes = ids.mask(failures["ignored"]).set_axis(ids.str.casefold()).to_dict()
         names = pd.Series([codes.get(name, name) for name in self.names], dtype="str")
         nearest = names.iloc[cosines.argmax(axis=1)].where(cosines.max(axis=1) >= LEAST_SIMILARITY)
         return uncoded.assign(failure=nearest.iloc[text].array).dropna(subset="failure")
@@ -90,10 +87,8 @@ class Grouping:
 
     @classmethod
     def from_state(cls, state: State) -> Self:
-        arrays = state.arrays
-        return cls(
-            TextEncoder(arrays["rarity"]), arrays["ngrams"], arrays["centres"], state.settings["names"]
-        )
+        arrays, names = state.arrays, state.settings["names"]
+        return cls(TextEncoder(arrays["rarity"]), arrays["ngrams"], arrays["centres"], names)
 
 
 @cache
@@ -103,21 +98,16 @@ def _filler() -> frozenset[str]:
 
 def _centres(vectors: sparse.csr_array, groups: int) -> np.ndarray:
     """[groups, ngrams] Each of length one."""
-    from sklearn.cluster import KMeans
-    from sklearn.exceptions import ConvergenceWarning
-    from sklearn.preprocessing import normalize
-
     vectors.indices, vectors.indptr = vectors.indices.astype(np.int32), vectors.indptr.astype(np.int32)
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # fewer groups will do
-        return normalize(KMeans(groups, random_state=0, max_iter=30).fit(vectors).cluster_centers_)
+    fewer_groups = sklearn().exceptions.ConvergenceWarning  # which will do
+    with warnings.catch_warnings(action="ignore", category=fewer_groups):
+        clusters = sklearn().cluster.KMeans(groups, random_state=0, max_iter=30).fit(vectors)
+    return sklearn().preprocessing.normalize(clusters.cluster_centers_)
 
 
 def _gist(text: str) -> str:
-    return " ".join(
-        word
-        for word in words_of(text)
-        if word not in _filler() and len(word) > 1 and not any(map(str.isdigit, word))
-    )
+    words = (word for word in words_of(text) if word not in _filler())
+    return " ".join(word for word in words if len(word) > 1 and not any(map(str.isdigit, word)))
 
 
 def _name(texts: list[str]) -> str:

@@ -59,18 +59,12 @@ class Log:
         day = days_of(coded["date"])
         first = pd.Series(day).groupby(coded["failure"].array).min().sort_values(kind="stable")
         self.failures, self.first_day = first.index, first.to_numpy()
-        rows = pd.DataFrame(
-            {
-                "day": day,
-                "machine": self.machines.get_indexer(coded["machine"]),
-                "failure": self.failures.get_indexer(coded["failure"]),
-            }
-        )
+        machine = self.machines.get_indexer(coded["machine"])
         self.coded_orders = coded
-        self.order_cases = Cases(*(rows[name].to_numpy() for name in ("machine", "day", "failure")))
+        self.order_cases = Cases(machine, day, self.failures.get_indexer(coded["failure"]))
         # Within a day a machine's events keep their order in time, so that its last failure is known.
-        events = rows.drop_duplicates().sort_values(["day", "machine"], kind="stable")
-        self.events = Cases(*(events[name].to_numpy() for name in ("machine", "day", "failure")))
+        events = pd.DataFrame(vars(self.order_cases)).drop_duplicates()
+        self.events = self.order_cases[events.sort_values(["day", "machine"], kind="stable").index.to_numpy()]
         self._remembered: dict[Hashable, Any] = {}
         self._remembering = threading.RLock()
 
@@ -83,10 +77,6 @@ class Log:
     def day_after(self, share: float) -> int:
         """The day on which that share of the events had passed."""
         return int(self.events.day[int(share * len(self.events))])
-
-    def seen(self, cases: Cases) -> np.ndarray:
-        """[cases, failures] The candidates: whatever had occurred anywhere before the case's day."""
-        return self.first_day < cases.day[:, None]
 
     def rankable(self, cases: Cases) -> Cases:
         """Those whose failure was among their candidates."""

@@ -4,14 +4,15 @@ from dataclasses import replace
 
 import numpy as np
 
+from recommender.blend import describe_weights
 from recommender.errors import RecommenderError
 from recommender.failures.derived import Grouping
 from recommender.failures.log import Cases, Log
 from recommender.failures.model import FailureModel, can_learn, log_of
 from recommender.failures.rankers.counts import Counting
+from recommender.failures.rankers.lesson import Inquiry
 from recommender.failures.records import FailureRecords
 from recommender.gate import Trained, judge
-from recommender.metrics import ranks_of
 from recommender.options import Options
 
 HELD_OUT_AFTER, GATE_AFTER = 0.8, 0.9
@@ -19,18 +20,19 @@ GATE_CASES = 5_000
 COUNTING, LIVE = "counting", "the live model"
 
 
-def train(records: FailureRecords, model: str | None, live: FailureModel | None, options: Options) -> Trained:
+def train(
+    records: FailureRecords, recipe: str | None, live: FailureModel | None, options: Options
+) -> Trained:
     """A named model always goes live. The default must be no worse than counting and the live model."""
     grouping = Grouping.fit(records)
     log = log_of(records, grouping)
     if not len(log.events):
         raise RecommenderError("No corrective work order has a failure code, or a text to derive one from.")
 
-    def going_live(ranker: FailureModel, message: str, **figures: object) -> Trained:
-        derived = f" The log has few or no codes: {len(log.failures)} failures come from its text." * bool(
-            grouping
-        )
-        return Trained(ranker.model, replace(ranker, grouping=grouping).state(), message + derived, figures)
+    def going_live(model: FailureModel, message: str, **figures: object) -> Trained:
+        if grouping:
+            message += f" The log has few or no codes: {len(log.failures)} failures come from its text."
+        return Trained(model.recipe, replace(model, grouping=grouping).state(), message, figures)
 
     held_out_from, gate_from = log.day_after(HELD_OUT_AFTER), log.day_after(GATE_AFTER)
     before_gate = log.before(gate_from)
@@ -38,30 +40,26 @@ def train(records: FailureRecords, model: str | None, live: FailureModel | None,
         few = f"Too few records to train on ({len(log.events):,} failures), so the ranking is by counts."
         return going_live(FailureModel.counting(log), few)
 
-    trial = FailureModel.fit(before_gate, held_out_from, model or "auto", options)
+    trial = FailureModel.fit(before_gate, held_out_from, recipe or "auto", options)
     newest = log.since(gate_from).spread(GATE_CASES)
-    rivals = {
-        COUNTING: _ranks(replace(trial, parts={"counts": Counting()}, weights={"counts": 1}), log, newest)
-    }
-    if live and live.model != "counts" and bool(live.grouping) == bool(grouping):
+    counting = replace(trial, rankers={"counts": Counting()}, weights={"counts": 1})
+    rivals = {COUNTING: _ranks(counting, log, newest)}
+    if live and live.recipe != "counts" and bool(live.grouping) == bool(grouping):
         rivals[LIVE] = _live_ranks(live, log, newest)
     verdict = judge(_ranks(trial, log, newest), rivals, clusters=newest.day // 7)
-    weights = ", ".join(f"{name} {weight:.2f}" for name, weight in trial.weights.items())
-    message = f"{verdict.message} Weights: {weights}."
+    message = f"{verdict.message} {describe_weights(trial.weights)}"
     figures = {"weights": trial.weights, "gate": verdict.figures, "events": len(log.events)}
-    if model or not verdict.lost_to:
+    if recipe or not verdict.lost_to:
         return going_live(trial.refit(log, options), message, **figures)
-    message = f"Worse than {' and '.join(verdict.lost_to)}, so {{}}. {message}"
+    worse = f"Worse than {' and '.join(verdict.lost_to)}"
     if live:
-        return Trained(trial.model, None, message.format("the live model stays"), figures)
-    return going_live(FailureModel.counting(log), message.format("the ranking is by counts"), **figures)
+        return Trained(trial.recipe, None, f"{worse}, so the live model stays. {message}", figures)
+    message = f"{worse}, so the ranking is by counts. {message}"
+    return going_live(FailureModel.counting(log), message, **figures)
 
 
-def _ranks(ranker: FailureModel, log: Log, cases: Cases) -> np.ndarray:
-    def ranks(block: Cases, chances: np.ndarray) -> np.ndarray:
-        return ranks_of(np.where(log.seen(block), chances, -np.inf), block.failure)
-
-    return np.concatenate(ranker.map_chances(log, cases, ranks))
+def _ranks(model: FailureModel, log: Log, cases: Cases) -> np.ndarray:
+    return np.concatenate(model.map_chances(Inquiry(log, cases), Inquiry.ranks))
 
 
 def _live_ranks(live: FailureModel, log: Log, cases: Cases) -> np.ndarray:

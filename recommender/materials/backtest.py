@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from recommender.backtest import Backtest, tabulate, verdict
+from recommender.blend import describe_weights
 from recommender.errors import RecommenderError
 from recommender.gate import LEAST_CASES
 from recommender.materials.catalogue import Catalogue
@@ -14,7 +15,7 @@ from recommender.materials.folds import Folds
 from recommender.materials.model import MaterialModel, shares_of
 from recommender.materials.parts import Parts
 from recommender.materials.ranking import top_tens
-from recommender.materials.training import Study, best_ranks, describe_weights
+from recommender.materials.training import Study, best_ranks
 from recommender.options import Options, silent
 
 POPULARITY, BY_KIND = "popularity", "by kind"
@@ -35,15 +36,10 @@ def backtest_materials(
     recipes = ["auto", "evidence", "akgp"] if model == "auto" else [model]
     materials = pd.Index(sorted(set(parts.uses["material"])))
     helped = [f"{model} with siblings"] if folds.by_product else []
-    ranked, lists, weights = [], [], []
+    ranked, lists, weights, quiet = [], [], [], replace(options, progress=silent)
     for done, (learned, tested) in enumerate(splits):
         options.progress("Backtest", done, len(splits))
-        study = Study(
-            parts.take(np.flatnonzero(learned)),
-            catalogue,
-            [*recipes, "counts"],
-            replace(options, progress=silent),
-        )
+        study = Study(parts.take(np.flatnonzero(learned)), catalogue, [*recipes, "counts"], quiet)
         models = {name: study.model(name) for name in recipes} | {BY_KIND: study.model("counts")}
         test = parts.take(np.flatnonzero(tested))
         for rows in test.blocks(len(materials)):

@@ -8,11 +8,24 @@ import pandas as pd
 from scipy.special import softmax
 
 from recommender.materials.parts import Parts
-from recommender.materials.rankers import RANKERS, Ranker
+from recommender.materials.rankers.akgp import AKGPByTraits
+from recommender.materials.rankers.counts import CountingByKind
 from recommender.materials.rankers.features import Features, Vocabulary
+from recommender.materials.rankers.lesson import MaterialLesson
+from recommender.materials.rankers.linear import Linear
+from recommender.materials.rankers.trees import Boosting, Forest
 from recommender.materials.siblings import sibling_logits
-from recommender.storage import State
+from recommender.ranker import Ranker
+from recommender.storage import State, expected_shape
 
+MaterialRanker = Ranker[MaterialLesson, Features]
+RANKERS: dict[str, type[MaterialRanker]] = {
+    "forest": Forest,
+    "boosting": Boosting,
+    "linear": Linear,
+    "akgp": AKGPByTraits,
+    "counts": CountingByKind,
+}
 BLOCK = 4_096
 OWN = "description"
 
@@ -21,7 +34,7 @@ OWN = "description"
 class MaterialModel:
     materials: pd.Index
     vocabulary: Vocabulary
-    rankers: dict[str, Ranker]
+    rankers: dict[str, MaterialRanker]
     weights: dict[str, float]
     sibling_weights: dict[str, float]
     """Of each scope of siblings, and of the part's `OWN` description beside them."""
@@ -57,9 +70,7 @@ class MaterialModel:
         for start in range(0, len(fresh), BLOCK):
             rows = fresh[start : start + BLOCK]
             block = features.take(rows)
-            logits[rows] = sum(
-                self.weights[name] * ranker.logits(block) for name, ranker in self.rankers.items()
-            )
+            logits[rows] = sum(self.weights[name] * one.logits(block) for name, one in self.rankers.items())
         return logits
 
     def state(self) -> State:
@@ -69,17 +80,19 @@ class MaterialModel:
             "weights": self.weights,
             "sibling_weights": self.sibling_weights,
         }
-        parts = {name: ranker.state for name, ranker in self.rankers.items()}
+        members = {name: ranker.state() for name, ranker in self.rankers.items()}
         arrays = {"signatures": self.signatures, "held_out": self.held_out}
-        return State(settings, arrays, parts | {"vocabulary": self.vocabulary.state()})
+        return State(settings, arrays, members | {"vocabulary": self.vocabulary.state()})
 
     @classmethod
+    @expected_shape()
     def from_state(cls, state: State, device: str = "auto") -> Self:
-        settings = state.settings
+        settings, saved = state.settings, state.members
+        needed = [name for name, weight in settings["weights"].items() if weight or name in saved]
         return cls(
             pd.Index(settings["materials"]),
-            Vocabulary.from_state(state.parts["vocabulary"]),
-            {name: RANKERS[name](part, device) for name, part in state.parts.items() if name in RANKERS},
+            Vocabulary.from_state(saved["vocabulary"]),
+            {name: RANKERS[name].from_state(saved[name], device) for name in needed},
             settings["weights"],
             settings["sibling_weights"],
             pd.Index(settings["learned"]),

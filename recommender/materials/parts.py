@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from recommender.text.names import noun_of, plain, words_of
+from recommender.text.names import noun_of, plain, words_of_name
 
 PRODUCT, ASSEMBLY, PROCESS, KIND = "product", "assembly", "process", "kind"
 WORD, NOUN, ASSEMBLY_WORD = "#word", "#noun", "assembly word"
@@ -32,15 +32,13 @@ class Parts:
     def traits(self) -> pd.DataFrame:
         """Columns `row`, `kind` and `trait`: the facts but the product, and the words of the names."""
         names = self.table["name"].tolist()
-        found = [(row, WORD, word) for row, name in enumerate(names) for word in words_of(name)]
+        found = [(row, WORD, word) for row, name in enumerate(names) for word in words_of_name(name)]
         found += [(row, NOUN, noun) for row, noun in enumerate(self.nouns) if noun]
-        for row, kind, value in zip(
-            *(self.facts[column].tolist() for column in ("row", "kind", "value")), strict=True
-        ):
+        for row, kind, value in self.facts[["row", "kind", "value"]].to_numpy().tolist():
             if kind != PRODUCT:
                 found.append((row, kind, plain(value)))
             if kind == ASSEMBLY:
-                found += [(row, ASSEMBLY_WORD, word) for word in words_of(value)]
+                found += [(row, ASSEMBLY_WORD, word) for word in words_of_name(value)]
         traits = [(row, kind, f"{kind}={value}") for row, kind, value in dict.fromkeys(found)]
         return pd.DataFrame(traits, columns=["row", "kind", "trait"]).astype({"row": int})
 

@@ -32,7 +32,6 @@ def sibling_logits(parts: Parts, chosen: np.ndarray, chances: np.ndarray) -> dic
     for scope, (members, owners, values) in scopes.items():
         groups, given = pd.factorize(values)[0] * len(rows) + owners, values != ""
         inside = membership(members[given], groups[given], len(parts))
-        logits[scope] = np.log(
-            (sum_of_others(inside, chosen) + DOUBT) / (sum_of_others(inside, expected) + DOUBT)
-        )
+        used, due = sum_of_others(inside, chosen), sum_of_others(inside, expected)
+        logits[scope] = np.log((used + DOUBT) / (due + DOUBT))
     return logits

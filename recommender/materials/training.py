@@ -7,15 +7,15 @@ import numpy as np
 import pandas as pd
 from scipy.special import log_softmax
 
-from recommender.blend import fit_weights
+from recommender.blend import describe_weights, fit_weights
 from recommender.gate import LEAST_CASES, Trained, judge
 from recommender.materials.catalogue import FAMILY, Catalogue
 from recommender.materials.folds import Folds
 from recommender.materials.knowledge.families import lineage
-from recommender.materials.model import OWN, MaterialModel, shares_of, signatures_of
+from recommender.materials.model import OWN, RANKERS, MaterialModel, MaterialRanker, shares_of, signatures_of
 from recommender.materials.parts import Parts
-from recommender.materials.rankers import RANKERS, Lesson, Ranker
 from recommender.materials.rankers.features import Vocabulary
+from recommender.materials.rankers.lesson import MaterialLesson
 from recommender.materials.siblings import sibling_logits
 from recommender.metrics import ranks_of
 from recommender.options import Options
@@ -39,12 +39,8 @@ def train(parts: Parts, catalogue: Catalogue, recipe: str | None, options: Optio
     """With no recipe named, `auto`, unless counting does better on held-out products."""
     known = parts.uses["row"].nunique()
     if known < LEAST_CASES:
-        message = (
-            f"Too few parts have a material ({known} of the {LEAST_CASES} needed), so ranking is by counts."
-        )
-        return Trained(
-            "counts", Study(parts, catalogue, ["counts"], options).model("counts").state(), message
-        )
+        few = f"Too few parts have a material ({known} of the {LEAST_CASES} needed), so ranking is by counts."
+        return Trained("counts", Study(parts, catalogue, ["counts"], options).model("counts").state(), few)
     name = recipe or "auto"
     study = Study(parts, catalogue, [name, "counts"], options)
     rivals = {"counting by kind": study.ranks("counts")} if name != "counts" else {}
@@ -70,15 +66,15 @@ class Study:
         self._vocabulary = Vocabulary.of(parts)
         features, chosen = self._vocabulary.features(parts), shares_of(parts, self._materials)
         triples = _triples(catalogue, self._materials)
-        whole = Lesson(features, chosen, folds.groups, self._vocabulary.traits, triples)
+        whole = MaterialLesson(features, chosen, folds.groups, self._vocabulary.traits, triples)
         self.lesson = whole.take(np.flatnonzero(folds.known))
         self._splits = [tuple(np.flatnonzero(mask[folds.known]) for mask in masks) for masks in folds]
-        self._rankers: dict[str, Ranker] = {}
+        self._rankers: dict[str, MaterialRanker] = {}
         self._held_out: dict[str, np.ndarray] = {}
         names = list(dict.fromkeys(name for recipe in recipes for name in RECIPES[recipe]))
         for done, name in enumerate(names):
             options.progress("Materials", done, len(names))
-            self._learn(name, in_threads if RANKERS[name].in_threads and len(parts) >= THREADS_FROM else map)
+            self._learn(name)
         options.progress("Materials", len(names), len(names))
 
     def model(self, recipe: str) -> MaterialModel:
@@ -105,14 +101,12 @@ class Study:
             logits[held_out] = self._blended(self._weights(recipe, learned))[held_out]
         return best_ranks(logits, self.lesson.chosen)
 
-    def _learn(self, name: str, each: Callable) -> None:
-        kind, options = RANKERS[name], self._options
+    def _learn(self, name: str) -> None:
+        def learned_from(rows: np.ndarray) -> MaterialRanker:
+            return RANKERS[name].fit(self.lesson.take(rows), self._options)
 
-        def learned_from(rows: np.ndarray) -> Ranker:
-            lesson = self.lesson.take(rows)
-            lesson = lesson.with_sketches(options.seed) if kind.needs_sketches else lesson
-            return kind(kind.learn(lesson, options), options.device)
-
+        # PyTorch has one seed for the whole process.
+        each: Callable = in_threads if name != "akgp" and len(self._parts) >= THREADS_FROM else map
         everything = np.arange(len(self.lesson.chosen))
         self._rankers[name], *others = each(learned_from, [everything, *(rows for rows, _ in self._splits)])
         self._held_out[name] = logits = np.zeros(self.lesson.chosen.shape)
@@ -130,10 +124,6 @@ class Study:
 def best_ranks(scores: np.ndarray, chosen: np.ndarray) -> np.ndarray:
     """[parts] The best rank of any of a part's materials."""
     return ranks_of(scores, np.where(chosen > 0, np.nan_to_num(scores), -np.inf).argmax(axis=1))
-
-
-def describe_weights(weights: Mapping[str, float]) -> str:
-    return f"Weights: {', '.join(f'{name} {weight:.2f}' for name, weight in weights.items())}."
 
 
 def _affordable(parts: Parts, seed: int) -> Parts:

@@ -12,7 +12,7 @@ from torch import Tensor, nn
 from recommender.models.data import Dataset, Queries, Sizes, check_range
 from recommender.models.translation import Translation, pretrain
 from recommender.options import Options, Progress
-from recommender.storage import State
+from recommender.storage import State, expected_shape
 from recommender.training import Optimiser, choose_device, load_weights, seeded, train, weights_of
 
 SCORING_BLOCK = 1024
@@ -55,7 +55,7 @@ class Network(nn.Module):
         raise NotImplementedError
 
 
-class Model(ABC):
+class PaperModel(ABC):
     """A trained network with all that it needs to score."""
 
     config_type: ClassVar[type[Config]]
@@ -96,16 +96,9 @@ class Model(ABC):
         """Do all that comes before the first epoch, and return what runs one and gives its loss."""
 
     def _pretrain(self, triples: np.ndarray, progress: Progress) -> None:
-        config, network = self.config, self.network
+        config, tables = self.config, (self.network.entities, self.network.relations)
         if len(triples) and config.pretraining_epochs:
-            pretrain(
-                config.translation,
-                network.entities,
-                network.relations,
-                triples,
-                config.pretraining_epochs,
-                progress,
-            )
+            pretrain(config.translation, *tables, triples, config.pretraining_epochs, progress)
 
     def _optimiser(self) -> Optimiser:
         return Optimiser(self.network, self.config.learning_rate, self.config.l2, self.config.embedding_rate)
@@ -129,6 +122,7 @@ class Model(ABC):
         return State(settings, weights_of(self.network))
 
     @classmethod
+    @expected_shape()
     def from_state(cls, state: State, device: str = "auto") -> Self:
         settings = state.settings
         model = cls(Sizes(*settings["sizes"]), cls.config_type(**settings["config"]), choose_device(device))

@@ -1,4 +1,4 @@
-"""The parts of the knowledge graph that the models read, worked out once before training."""
+"""What the models read of the knowledge graph, worked out once before training."""
 
 import numpy as np
 

@@ -12,9 +12,7 @@ from recommender.models.data import Ragged
 
 def row_sums(rows: Ragged, table: Tensor) -> Tensor:
     """[rows, width] For each row, the sum of the lines of `table` that it lists."""
-    values, offsets = (
-        torch.as_tensor(part, device=table.device) for part in (rows.values, rows.offsets[:-1])
-    )
+    values, offsets = (torch.as_tensor(one, device=table.device) for one in (rows.values, rows.offsets[:-1]))
     return embedding_bag(values, table, offsets, mode="sum")
 
 
@@ -30,7 +28,7 @@ class Sparse:
         for major, minor, size in ((rows, columns, shape[0]), (columns, rows, shape[1])):
             entries = Ragged.from_pairs(major, np.arange(len(major)), size)
             layout = (entries.values, minor[entries.values], entries.offsets[:-1])
-            self._layouts.append([torch.as_tensor(part.astype(np.int32), device=device) for part in layout])
+            self._layouts.append([torch.as_tensor(one.astype(np.int32), device=device) for one in layout])
 
     def times(self, dense: Tensor, weights: Tensor | None = None, transposed: bool = False) -> Tensor:
         """The product with `dense`. The entries are 1, or the constants `weights` [entries]."""

@@ -13,14 +13,14 @@ _POSITIONS = frozenset(
 
 
 @lru_cache(maxsize=100_000)
-def words_of(text: str) -> tuple[str, ...]:
+def words_of_name(text: str) -> tuple[str, ...]:
     """The words of a name, in lower case and the singular."""
     return tuple(_singular(word) for word in _WORD.findall(_spelled(text)))
 
 
 def noun_of(name: str) -> str:
     """What a part is, going by its name: `clip` for "hose clips 2", "clip, hose" and "clip for hose"."""
-    words = words_of(re.split(r"[,(]| (?:for|with|of) ", name.casefold())[0]) or words_of(name)
+    words = words_of_name(re.split(r"[,(]| (?:for|with|of) ", name.casefold())[0]) or words_of_name(name)
     return next((word for word in reversed(words) if word not in _POSITIONS), "")
 
 

@@ -1,3 +1,3 @@
 def counted(count: int, noun: str) -> str:
     """`1 order`, `1,200 orders`."""
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"

@@ -38,8 +38,8 @@ def test_a_run_records_its_data_and_settings(plant):
 
 
 class UpsideDown(Counting):
-    def logits(self, log, cases):
-        return -super().logits(log, cases)
+    def logits(self, asked):
+        return -super().logits(asked)
 
 
 def test_the_gate_keeps_a_bad_model_out_unless_it_is_named(tmp_path, monkeypatch):

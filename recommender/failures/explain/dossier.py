@@ -39,9 +39,7 @@ class Dossier:
             later for later, earlier in pairwise(sequence.values()) if earlier == self._last
         )
         self._groups: dict[str, set[str]] = defaultdict(set)
-        for kind, value, peer in zip(
-            *(peers[name].tolist() for name in ("kind", "value", "machine")), strict=True
-        ):
+        for kind, value, peer in peers[["kind", "value", "machine"]].to_numpy().tolist():
             self._groups[f"{kind.replace('_', ' ')} ({value})"].add(peer)
         for members in self._groups.values():
             members.discard(machine)
@@ -58,7 +56,7 @@ class Dossier:
         shared, like = self._densest_group(profile)
         sentences = self._here(failure, own)
         if like:
-            examples = ", ".join(like.newest_machines) + ", ..." * (like.machines > EXAMPLES)
+            examples = ", ".join(like.newest_machines) + (", ..." if like.machines > EXAMPLES else "")
             sentences.append(f"On machines with the same {shared}: {_tally(like)} ({examples}).")
         if fleet:
             sentences.append(f"In the fleet: {_tally(fleet)}.")
@@ -80,10 +78,8 @@ class Dossier:
             return []
         lately = sum(date >= self._lately for _, date in own)
         sentences = [f"Here: {counted(len(own), 'order')}{_when(lately, own[0][1])}."]
-        if self._followers[failure] > 1:
-            sentences.append(
-                f"Here it has followed {self._last}, the last failure, {self._followers[failure]} times."
-            )
+        if (times := self._followers[failure]) > 1:
+            sentences.append(f"Here it has followed {self._last}, the last failure, {times} times.")
         for (known, state), times in self._in_state.items():
             if known == failure:
                 sentences.append(f"Here {counted(times, 'order')} for it came with {state}, as now.")

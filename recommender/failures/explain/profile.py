@@ -53,9 +53,7 @@ class Profile:
 
 def profiles(failures: list[str], occurrences: pd.DataFrame, findings: pd.DataFrame) -> dict[str, Profile]:
     """`occurrences` also has a `failure` column. `findings` is `failure, finding, name, title, orders`."""
-    commonest: dict[str, dict[str, list[str]]] = {
-        failure: {kind: [] for kind in FINDINGS} for failure in failures
-    }
+    commonest = {failure: {kind: list[str]() for kind in FINDINGS} for failure in failures}
     for row in findings.sort_values(["orders", "name"], ascending=[False, True]).itertuples():
         if len(names := commonest[row.failure][row.finding]) < EXAMPLES:
             names.append(f"{row.name} {row.title}".strip() + f" ({row.orders:,})")

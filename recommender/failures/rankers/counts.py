@@ -5,10 +5,10 @@ from typing import Self
 import numpy as np
 
 from recommender.failures.log import Cases, Log
-from recommender.failures.rankers.lesson import HeldOut
+from recommender.failures.rankers.lesson import FailureLesson, Inquiry
 from recommender.failures.rankers.scopes import FLEET, MACHINE
 from recommender.options import Options
-from recommender.storage import State
+from recommender.storage import Stored
 
 NOVELTY_EVENTS = 500
 
@@ -37,22 +37,15 @@ def chance_of_novelty(log: Log, cases: Cases) -> np.ndarray:
     return (novel[known] - novel[known - window] + 0.5) / (window + 1)
 
 
-class Counting:
-    """The machine's Pareto as a model. It has nothing to learn."""
+class Counting(Stored):
+    """The machine's Pareto as a ranker. It has nothing to learn."""
 
     @classmethod
-    def fit(cls, log: Log, held_out: HeldOut, options: Options) -> Self:
+    def fit(cls, lesson: FailureLesson, options: Options) -> Self:
         return cls()
 
     def refit(self, log: Log, options: Options) -> Self:
         return self
 
-    def logits(self, log: Log, cases: Cases) -> np.ndarray:
-        return np.log(machine_pareto(log, cases) + 1e-12)
-
-    def state(self) -> State:
-        return State()
-
-    @classmethod
-    def from_state(cls, state: State, device: str) -> Self:
-        return cls()
+    def logits(self, asked: Inquiry) -> np.ndarray:
+        return np.log(machine_pareto(asked.log, asked.cases) + 1e-12)

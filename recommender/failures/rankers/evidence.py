@@ -9,14 +9,8 @@ from torch.nn.functional import embedding_bag
 
 from recommender.failures.log import Cases, Log
 from recommender.failures.rankers.features import Described, describe, features
-from recommender.failures.rankers.lesson import HeldOut
-from recommender.failures.rankers.network import (
-    SCORED_PAIRS,
-    CandidateNetwork,
-    Inputs,
-    in_blocks,
-    sample_candidates,
-)
+from recommender.failures.rankers.lesson import SCORED_PAIRS, FailureLesson, Inquiry
+from recommender.failures.rankers.network import CandidateNetwork, Inputs, sample_candidates
 from recommender.failures.rankers.scopes import FLEET, MACHINE, Scope, choose_scopes
 from recommender.options import Options
 from recommender.storage import State
@@ -34,14 +28,12 @@ class EvidenceRanker:
     network: CandidateNetwork
 
     @classmethod
-    def fit(cls, log: Log, held_out: HeldOut, options: Options) -> Self:
+    def fit(cls, lesson: FailureLesson, options: Options) -> Self:
         options.progress(STAGE, 0, 1)
-        scopes = choose_scopes(log)
+        scopes = choose_scopes(lesson.log)
         with seeded(options.seed) as rng:
-            training, validation = (
-                examples(log, scopes, log.events, rng),
-                examples(held_out.log, scopes, held_out.cases, rng),
-            )
+            training = examples(lesson.log, scopes, lesson.log.events, rng)
+            validation = examples(lesson.held_out.log, scopes, lesson.held_out.cases, rng)
             return cls(scopes, CandidateNetwork.fit(training, validation, None, STAGE, options))
 
     def refit(self, log: Log, options: Options) -> Self:
@@ -55,9 +47,9 @@ class EvidenceRanker:
             training = examples(log, scopes, log.events, rng)
             return type(self)(scopes, CandidateNetwork.fit(training, None, epochs, STAGE, options, start))
 
-    def logits(self, log: Log, cases: Cases) -> np.ndarray:
-        blocks = in_blocks(cases, len(log.failures), SCORED_PAIRS)
-        return np.concatenate([self._logits(describe(log, self.scopes, cases[rows])) for rows in blocks])
+    def logits(self, asked: Inquiry) -> np.ndarray:
+        described = (describe(asked.log, self.scopes, block.cases) for block in asked.blocks(SCORED_PAIRS))
+        return np.concatenate([self._logits(block) for block in described])
 
     @torch.no_grad()
     def _logits(self, described: Described) -> np.ndarray:
@@ -77,22 +69,20 @@ class EvidenceRanker:
         return prior + torch.cat(scores).view(prior.shape).cpu().numpy()
 
     def state(self) -> State:
-        return State(
-            {"scopes": [astuple(scope) for scope in self.scopes]}, parts={"network": self.network.state()}
-        )
+        scopes = [astuple(scope) for scope in self.scopes]
+        return State({"scopes": scopes}, members={"network": self.network.state()})
 
     @classmethod
     def from_state(cls, state: State, device: str) -> Self:
         scopes = [Scope(*fields) for fields in state.settings["scopes"]]
-        return cls(scopes, CandidateNetwork.from_state(state.parts["network"], device))
+        return cls(scopes, CandidateNetwork.from_state(state.members["network"], device))
 
 
 def examples(log: Log, scopes: list[Scope], events: Cases, rng: np.random.Generator) -> Inputs:
     """The features of each event's own failure, first, and of a sample of its rivals."""
-    cases = log.rankable(events)[-MOST_CASES:]
+    asked = Inquiry(log, log.rankable(events)[-MOST_CASES:])
 
-    def of_block(rows: slice) -> Inputs:
-        block = cases[rows]
+    def of_block(block: Cases) -> Inputs:
         fleet, own = (scope.entries(log, block, None) for scope in (FLEET, MACHINE))
         likely = fleet.spread(fleet.counts.shares()[..., 1:].sum(axis=2))
         likely += 2 * own.spread(own.counts.shares()[..., 2::2].sum(axis=2))
@@ -100,4 +90,4 @@ def examples(log: Log, scopes: list[Scope], events: Cases, rng: np.random.Genera
         inputs = features(log, scopes, block, candidates)
         return inputs._replace(prior=inputs.prior + correction)
 
-    return Inputs.joined(map(of_block, in_blocks(cases, len(log.failures), SCORED_PAIRS // 2)))
+    return Inputs.joined(of_block(block.cases) for block in asked.blocks(SCORED_PAIRS // 2))

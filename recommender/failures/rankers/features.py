@@ -54,9 +54,8 @@ def describe(log: Log, scopes: list[Scope], cases: Cases, candidates: np.ndarray
 
 def _usual_share(fleet: Counts) -> np.ndarray:
     """[cases, candidates, 1] The fleet's share over the last half year, steadied by its share of all time."""
-    return (fleet.of_candidate[..., 3:4] + 5 * fleet.shares()[..., 4:] + 0.01) / (
-        fleet.of_any[:, None, 3:4] + 6
-    )
+    steadied = fleet.of_candidate[..., 3:4] + 5 * fleet.shares()[..., 4:] + 0.01
+    return steadied / (fleet.of_any[:, None, 3:4] + 6)
 
 
 def _scaled(counts: Counts, usual: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -77,14 +76,9 @@ def _freshness(days: np.ndarray) -> np.ndarray:
 
 def _season(log: Log, cases: Cases, candidates: np.ndarray, fleet: Counts) -> np.ndarray:
     """[cases, candidates, 1] How much commoner than usual each was around this month in earlier years."""
-    width, events = len(log.failures), log.events
-    of_failure, of_any = log.remember(
-        "seasons",
-        lambda: (
-            Tally(_month(events.day) * width + events.failure, events.day),
-            Tally(_month(events.day), events.day),
-        ),
-    )
+    width, had = len(log.failures), log.events
+    of_any = log.remember("months", lambda: Tally(_month(had.day), had.day))
+    of_failure = log.remember("seasons", lambda: Tally(_month(had.day) * width + had.failure, had.day))
     months, until = (_month(cases.day)[:, None] + np.arange(-1, 2)) % 12, cases.day[:, None] - 90
     keys = months[..., None] * width + candidates[:, None]
     seen = of_failure.before(keys, until[..., None])[0][..., 4:].sum(axis=1)

@@ -1,4 +1,4 @@
-"""What a ranker must offer to be a part of the blend."""
+"""What a failure ranker learns from, and what it is asked."""
 
 from dataclasses import dataclass
 from typing import Protocol, Self
@@ -6,30 +6,60 @@ from typing import Protocol, Self
 import numpy as np
 
 from recommender.failures.log import Cases, Log
+from recommender.metrics import ranks_of
 from recommender.options import Options
-from recommender.storage import State
+from recommender.ranker import Ranker
+
+BLOCK_PAIRS = 100_000
+"""Pairs of case and failure in a block, where each has all its features."""
+SCORED_PAIRS = 1_000_000
+"""Where each has only a few numbers."""
 
 
 @dataclass(frozen=True)
-class HeldOut:
-    """The cases after those that a part learns from, and the later log that holds them."""
+class Inquiry:
+    """Some cases, and a log of which each may see the days before its own."""
 
     log: Log
     cases: Cases
+    symptoms: list[str] | None = None
 
-
-class Part(Protocol):
     @classmethod
-    def fit(cls, log: Log, held_out: HeldOut, options: Options) -> Self:
-        """Learn from the log, for as long as the held-out cases gain."""
+    def of_orders(cls, log: Log, since: int, most: int) -> Self:
+        """The newest coded orders with a text, whose failure could have been suggested."""
+        cases, texts = log.order_cases, log.coded_orders["description"]
+        usable = texts.notna().to_numpy() & (cases.day >= since) & (log.first_day[cases.failure] < cases.day)
+        rows = np.flatnonzero(usable)[-most:]
+        return cls(log, cases[rows], texts.iloc[rows].tolist())
 
+    @property
+    def candidates(self) -> np.ndarray:
+        """[cases, failures] Whatever had occurred anywhere before the case's day."""
+        return self.log.first_day < self.cases.day[:, None]
+
+    def ranks(self, scores: np.ndarray) -> np.ndarray:
+        """[cases] The rank of each one's failure among its candidates."""
+        return ranks_of(np.where(self.candidates, scores, -np.inf), self.cases.failure)
+
+    def take(self, rows: slice) -> "Inquiry":
+        return Inquiry(self.log, self.cases[rows], self.symptoms and self.symptoms[rows])
+
+    def slices(self, pairs: int) -> list[slice]:
+        """Each with about so many pairs, so that no array grows large."""
+        size = max(1, pairs // len(self.log.failures))
+        return [slice(start, start + size) for start in range(0, len(self.cases), size)]
+
+    def blocks(self, pairs: int = BLOCK_PAIRS) -> list["Inquiry"]:
+        return [self.take(rows) for rows in self.slices(pairs)]
+
+
+@dataclass(frozen=True)
+class FailureLesson:
+    log: Log
+    held_out: Inquiry
+    """Later cases. A ranker learns from the log for as long as these gain."""
+
+
+class FailureRanker(Ranker[FailureLesson, Inquiry], Protocol):
     def refit(self, log: Log, options: Options) -> Self:
-        """Learn anew from a longer log, for as many epochs as `fit` chose."""
-
-    def logits(self, log: Log, cases: Cases) -> np.ndarray:
-        """[cases, failures] of any log, each case from earlier days alone."""
-
-    def state(self) -> State: ...
-
-    @classmethod
-    def from_state(cls, state: State, device: str) -> Self: ...
+        """Catch up with a longer log, in no more epochs than `fit` chose."""

@@ -9,7 +9,8 @@ from scipy import sparse
 
 from recommender.failures.log import Log, days_of
 from recommender.metrics import best_columns
-from recommender.text.vectors import TextEncoder, stop_words, words_of
+from recommender.text.encoder import TextEncoder
+from recommender.text.words import stop_words, words_of
 
 NEIGHBOURS = 200
 RECOGNISED = 0.4  # of a word's n-grams, by weight; one typo leaves about so many
@@ -34,9 +35,8 @@ class Memory:
     def __init__(self, log: Log, encoder: TextEncoder, first_day: int) -> None:
         """For cases on `first_day` or later, each of which searches the newest orders before its own day."""
         orders = log.records.orders.dropna(subset="description")
-        self.orders = orders.iloc[
-            max(0, np.searchsorted(days_of(orders["date"]), first_day) - REMEMBERED_ORDERS) :
-        ]
+        earlier = np.searchsorted(days_of(orders["date"]), first_day)
+        self.orders = orders.iloc[max(0, earlier - REMEMBERED_ORDERS) :]
         self.day = days_of(self.orders["date"])
         self.machine = log.machines.get_indexer(self.orders["machine"])
         self.failure = log.failures.get_indexer(self.orders["failure"])

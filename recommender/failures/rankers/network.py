@@ -10,7 +10,6 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from recommender.failures.log import Cases
 from recommender.options import Options
 from recommender.storage import State
 from recommender.training import Optimiser, choose_device, load_weights, train, weights_of
@@ -21,10 +20,6 @@ BATCH = 128
 LEAST_STEPS = 30
 MOST_EPOCHS = 12
 RECENCY = 2.0  # the newest case weighs e to this power times the oldest
-BLOCK_PAIRS = 100_000
-"""Pairs of case and failure in a block, where each has all its features."""
-SCORED_PAIRS = 1_000_000
-"""Where each has only a few numbers."""
 _RULED_OUT = -1e4
 
 
@@ -96,7 +91,6 @@ class CandidateNetwork(nn.Module):
             (lambda: network(*validation).log_softmax(1)[:, 0].mean().item()) if validation else None,
             stage=stage,
             epochs=epochs or MOST_EPOCHS,
-            patience=3,
             progress=options.progress,
         )
         return network
@@ -125,15 +119,9 @@ def sample_candidates(
     priority = likely / (1 - rng.random(likely.shape, np.float32))
     priority[np.arange(len(targets)), targets] = np.inf
     size = min(CANDIDATES, likely.shape[1] - 1)
-    threshold, best = (part.numpy() for part in torch.from_numpy(priority).topk(size + 1))
+    threshold, best = (one.numpy() for one in torch.from_numpy(priority).topk(size + 1))
     candidates = np.minimum(best[:, :size], likely.shape[1] - 2)
     drawn = np.take_along_axis(likely, best[:, :size], axis=1)
     correction = np.where(drawn > 0, np.log(np.maximum(1, threshold[:, size:] / (drawn + 1e-30))), _RULED_OUT)
     correction[:, 0] = 0
     return candidates, correction.astype(np.float32)
-
-
-def in_blocks(cases: Cases, failures: int, pairs: int = BLOCK_PAIRS) -> list[slice]:
-    """Slices of the cases, each with about so many pairs, so that no array grows large."""
-    size = max(1, pairs // failures)
-    return [slice(start, start + size) for start in range(0, len(cases), size)]

@@ -8,19 +8,19 @@ import pandas as pd
 from scipy.special import log_softmax
 
 from recommender.failures.log import Cases, Log
-from recommender.failures.rankers.lesson import HeldOut
+from recommender.failures.rankers.lesson import FailureLesson, Inquiry
 from recommender.models.akcisr import AKCISR
 from recommender.models.akgp import AKGP
-from recommender.models.base import Model
+from recommender.models.base import PaperModel
 from recommender.models.data import Dataset, Queries, Ragged, Sequences
 from recommender.options import Options
-from recommender.storage import State
+from recommender.storage import State, Stored
 
 VALIDATION_CASES = 1_500
 
 
 @dataclass(frozen=True, eq=False)
-class Vocabulary:
+class Numbering(Stored):
     """The ids behind a trained model's numbers. The failures are its first entities."""
 
     machines: pd.Index
@@ -88,43 +88,38 @@ def _tails(triples: pd.DataFrame) -> pd.Series:
 
 @dataclass(frozen=True)
 class PaperRanker:
-    model_type: ClassVar[type[Model]]
-    vocabulary: Vocabulary
-    model: Model
+    model_type: ClassVar[type[PaperModel]]
+    numbering: Numbering
+    model: PaperModel
 
     @classmethod
-    def fit(cls, log: Log, held_out: HeldOut, options: Options) -> Self:
-        vocabulary = Vocabulary.of(log)
+    def fit(cls, lesson: FailureLesson, options: Options) -> Self:
+        log, held_out = lesson.log, lesson.held_out
+        numbering = Numbering.of(log)
         cases = held_out.cases[held_out.cases.failure < len(log.failures)].spread(VALIDATION_CASES)
-        queries = vocabulary.queries(held_out.log, cases)
+        queries = numbering.queries(held_out.log, cases)
 
-        def likelihood(model: Model) -> float:
-            return float(
-                log_softmax(model.scores(queries), axis=1)[np.arange(len(cases)), cases.failure].sum()
-            )
+        def likelihood(model: PaperModel) -> float:
+            return float(log_softmax(model.scores(queries), 1)[np.arange(len(cases)), cases.failure].sum())
 
-        return cls(vocabulary, cls.model_type.fit(vocabulary.dataset(log), None, options, likelihood))
+        return cls(numbering, cls.model_type.fit(numbering.dataset(log), None, options, likelihood))
 
     def refit(self, log: Log, options: Options) -> Self:
-        vocabulary, config = Vocabulary.of(log), replace(self.model.config, epochs=self.model.epochs)
-        return type(self)(vocabulary, self.model_type.fit(vocabulary.dataset(log), config, options))
+        numbering, config = Numbering.of(log), replace(self.model.config, epochs=self.model.epochs)
+        return type(self)(numbering, self.model_type.fit(numbering.dataset(log), config, options))
 
-    def logits(self, log: Log, cases: Cases) -> np.ndarray:
+    def logits(self, asked: Inquiry) -> np.ndarray:
         """A failure that arrived after training gets the logit of a middling one."""
-        scores = self.model.scores(self.vocabulary.queries(log, cases))
+        scores = self.model.scores(self.numbering.queries(asked.log, asked.cases))
         scores = np.column_stack([scores, scores.mean(axis=1)])
-        return scores[:, self.vocabulary.failures.get_indexer(log.failures)]
+        return scores[:, self.numbering.failures.get_indexer(asked.log.failures)]
 
     def state(self) -> State:
-        names = {field: ids.tolist() for field, ids in vars(self.vocabulary).items()}
-        return State(names, parts={"model": self.model.state()})
+        return replace(self.numbering.state(), members={"model": self.model.state()})
 
     @classmethod
     def from_state(cls, state: State, device: str) -> Self:
-        vocabulary = Vocabulary(
-            **{field: pd.Index(ids, dtype="str") for field, ids in state.settings.items()}
-        )
-        return cls(vocabulary, cls.model_type.from_state(state.parts["model"], device))
+        return cls(Numbering.from_state(state), cls.model_type.from_state(state.members["model"], device))
 
 
 class AKGPRanker(PaperRanker):

@@ -1,18 +1,18 @@
 """Ranking by symptom: what the most similar past orders turned out to be, and which names it resembles."""
 
-from collections.abc import Sequence
 from dataclasses import astuple, dataclass, replace
 from typing import Self
 
 import numpy as np
 
-from recommender.failures.log import Cases, Log
+from recommender.failures.log import Log
+from recommender.failures.rankers.lesson import FailureLesson, Inquiry
 from recommender.failures.rankers.memory import REMEMBERED_ORDERS, Matches, Memory, names_of
-from recommender.failures.rankers.network import CandidateNetwork, Inputs, in_blocks, sample_candidates
+from recommender.failures.rankers.network import CandidateNetwork, Inputs, sample_candidates
 from recommender.failures.rankers.scopes import FLEET, MACHINE, Scope, choose_scopes
 from recommender.options import Options
 from recommender.storage import State
-from recommender.text.vectors import TextEncoder
+from recommender.text.encoder import TextEncoder
 from recommender.training import seeded
 
 STAGE = "Symptom ranker"
@@ -21,22 +21,6 @@ LEAST_CASES = 100
 UNTRAINED_WEIGHT = 12.0
 REGRESSION_NEIGHBOURS = 48
 ATTRIBUTE_SCOPES = 2
-
-
-@dataclass(frozen=True)
-class Symptoms:
-    """Cases, each with its text."""
-
-    cases: Cases
-    texts: list[str]
-
-    @classmethod
-    def of_orders(cls, log: Log, since: int, most: int) -> Self:
-        """The newest coded orders with a text, whose failure could have been suggested."""
-        cases, texts = log.order_cases, log.coded_orders["description"]
-        usable = texts.notna().to_numpy() & (cases.day >= since) & (log.first_day[cases.failure] < cases.day)
-        rows = np.flatnonzero(usable)[-most:]
-        return cls(cases[rows], texts.iloc[rows].tolist())
 
 
 @dataclass(frozen=True)
@@ -51,104 +35,92 @@ class SymptomRanker:
     def untrained(cls, log: Log) -> Self:
         texts = log.records.orders["description"].dropna().iloc[-REMEMBERED_ORDERS:]
         alike = [scope for scope in choose_scopes(log) if scope.among == "attribute"][:ATTRIBUTE_SCOPES]
-        return cls(TextEncoder.fit([*texts.tolist(), *names_of(log)]), [FLEET, MACHINE, *alike])
+        return cls(TextEncoder.of_texts([*texts.tolist(), *names_of(log)]), [FLEET, MACHINE, *alike])
 
     @classmethod
-    def fit(cls, log: Log, later: Log, options: Options) -> Self:
-        ranker = cls.untrained(log)
-        training = Symptoms.of_orders(log, log.first_day[0], MOST_CASES)
-        held_out = Symptoms.of_orders(later, log.today, MOST_CASES // 4)
+    def fit(cls, lesson: FailureLesson, options: Options) -> Self:
+        log, ranker = lesson.log, cls.untrained(lesson.log)
+        training = Inquiry.of_orders(log, log.first_day[0], MOST_CASES)
+        held_out = Inquiry.of_orders(lesson.held_out.log, log.today, MOST_CASES // 4)
         if len(training.cases) < LEAST_CASES or not len(held_out.cases):
             return ranker
         options.progress(STAGE, 0, 1)
         with seeded(options.seed) as rng:
-            examples = ranker._examples(log, training, rng), ranker._examples(later, held_out, rng)
+            examples = ranker._examples(training, rng), ranker._examples(held_out, rng)
             return replace(ranker, network=CandidateNetwork.fit(*examples, None, STAGE, options))
 
-    def refit(self, log: Log) -> Self:
+    def refit(self, log: Log, options: Options) -> Self:
         """The orders are searched when a symptom comes, so only the words' rarity is out of date."""
         return replace(self, encoder=self.untrained(log).encoder)
 
-    def memory(self, log: Log, cases: Cases) -> Memory:
+    def memory(self, asked: Inquiry) -> Memory:
         """One for today's symptoms, and one for cases of any earlier day."""
-        first_day = log.today if cases.day.min() >= log.today else log.first_day[0]
+        log = asked.log
+        first_day = log.today if asked.cases.day.min() >= log.today else log.first_day[0]
         return log.remember((self.encoder, first_day), lambda: Memory(log, self.encoder, first_day))
 
-    def logits(self, log: Log, cases: Cases, texts: Sequence[str]) -> np.ndarray:
-        memory = self.memory(log, cases)
+    def logits(self, asked: Inquiry) -> np.ndarray:
+        memory = self.memory(asked)
 
-        def block(rows: slice) -> np.ndarray:
-            matches = memory.search(texts[rows], cases.day[rows])
+        def of_block(block: Inquiry) -> np.ndarray:
+            matches = memory.search(block.symptoms or [], block.cases.day)
             if self.network is None:
-                return UNTRAINED_WEIGHT * np.maximum(closest_match(memory, matches), matches.name_similarity)
-            return self.network.logits(_features(log, self.scopes, memory, cases[rows], matches))
+                return UNTRAINED_WEIGHT * _resemblance(memory, matches)
+            return self.network.logits(_features(block, self.scopes, memory, matches))
 
-        return np.concatenate([block(rows) for rows in in_blocks(cases, len(log.failures))])
+        return np.concatenate([of_block(block) for block in asked.blocks()])
 
-    def _examples(self, log: Log, symptoms: Symptoms, rng: np.random.Generator) -> Inputs:
-        memory = self.memory(log, symptoms.cases)
+    def _examples(self, asked: Inquiry, rng: np.random.Generator) -> Inputs:
+        memory = self.memory(asked)
 
-        def describe(rows: slice) -> Inputs:
-            cases = symptoms.cases[rows]
-            matches = memory.search(symptoms.texts[rows], cases.day)
-            pairs, of_case, prior = _features(log, self.scopes, memory, cases, matches)
-            likely = (
-                np.maximum(closest_match(memory, matches), matches.name_similarity) ** 3
-                + np.exp(prior / 2) / 20
-            )
-            candidates, correction = sample_candidates(likely * log.seen(cases), cases.failure, rng)
-            chosen = np.arange(len(cases))[:, None], candidates
+        def of_block(block: Inquiry) -> Inputs:
+            matches = memory.search(block.symptoms or [], block.cases.day)
+            pairs, of_case, prior = _features(block, self.scopes, memory, matches)
+            likely = _resemblance(memory, matches) ** 3 + np.exp(prior / 2) / 20
+            candidates, correction = sample_candidates(likely * block.candidates, block.cases.failure, rng)
+            chosen = np.arange(len(candidates))[:, None], candidates
             return Inputs(pairs[chosen], of_case, prior[chosen] + correction)
 
-        return Inputs.joined(map(describe, in_blocks(symptoms.cases, len(log.failures))))
+        return Inputs.joined(map(of_block, asked.blocks()))
 
     def state(self) -> State:
-        parts = {"network": self.network.state()} if self.network else {}
-        return State(
-            {"scopes": [astuple(scope) for scope in self.scopes]}, {"rarity": self.encoder.rarity}, parts
-        )
+        scopes = [astuple(scope) for scope in self.scopes]
+        members = {"network": self.network.state()} if self.network else {}
+        return State({"scopes": scopes}, {"rarity": self.encoder.rarity}, members)
 
     @classmethod
     def from_state(cls, state: State, device: str) -> Self:
-        network = CandidateNetwork.from_state(state.parts["network"], device) if state.parts else None
-        return cls(
-            TextEncoder(state.arrays["rarity"]),
-            [Scope(*fields) for fields in state.settings["scopes"]],
-            network,
-        )
+        scopes = [Scope(*fields) for fields in state.settings["scopes"]]
+        network = CandidateNetwork.from_state(state.members["network"], device) if state.members else None
+        return cls(TextEncoder(state.arrays["rarity"]), scopes, network)
 
 
-def closest_match(memory: Memory, matches: Matches) -> np.ndarray:
-    """[cases, failures] The similarity of each failure's most similar order."""
-    return _by_failure(np.maximum, memory, matches, matches.similarity)
+def _resemblance(memory: Memory, matches: Matches) -> np.ndarray:
+    """[cases, failures] The similarity of each failure's most similar order, or of its name."""
+    return np.maximum(_by_failure(np.maximum, memory, matches, matches.similarity), matches.name_similarity)
 
 
 def _by_failure(combine: np.ufunc, memory: Memory, matches: Matches, values: np.ndarray) -> np.ndarray:
     cases, failures = matches.name_similarity.shape
     table = np.zeros((cases, failures + 1), np.float32)  # the last column takes the uncoded orders
     if len(memory.orders):
-        combine.at(
-            table, (np.arange(cases)[:, None], memory.failure[matches.orders]), values.astype(np.float32)
-        )
+        places = np.arange(cases)[:, None], memory.failure[matches.orders]
+        combine.at(table, places, values.astype(np.float32))
     return table[:, :-1]
 
 
-def _features(log: Log, scopes: list[Scope], memory: Memory, cases: Cases, matches: Matches) -> Inputs:
+def _features(asked: Inquiry, scopes: list[Scope], memory: Memory, matches: Matches) -> Inputs:
+    log, cases = asked.log, asked.cases
     fleet, *others = (scope.counts(log, cases) for scope in scopes)
     near = matches.similarity
     age = np.maximum(cases.day[:, None] - memory.day[matches.orders], 0)
     same_machine = memory.machine[matches.orders] == cases.machine[:, None]
-    votes = [
-        near**2,
-        near**4,
-        near**8,
-        near**4 * np.exp(-age / 30),
-        near**4 * np.exp(-age / 365),
-        near**4 * same_machine,
-    ]
+    close = near**4
+    recent, this_year = close * np.exp(-age / 30), close * np.exp(-age / 365)
+    votes = [near**2, close, near**8, recent, this_year, close * same_machine]
     sums = np.stack([_by_failure(np.add, memory, matches, vote) for vote in votes], axis=2)
     direct = [
-        closest_match(memory, matches),
+        _by_failure(np.maximum, memory, matches, near),
         _by_failure(np.add, memory, matches, near) / (fleet.of_candidate[..., -1] + 1),
         _by_failure(np.add, memory, matches, _regression_weights(memory, matches, age)),
         matches.name_similarity,
@@ -160,7 +132,7 @@ def _features(log: Log, scopes: list[Scope], memory: Memory, cases: Cases, match
         *(np.log(counts.of_candidate[..., 1:] + 0.1) / 2 for counts in (fleet, *others)),
     ]
     of_case = np.column_stack(
-        [near[:, 0], near[:, 9], matches.name_similarity.max(axis=1, initial=0, where=log.seen(cases))]
+        [near[:, 0], near[:, 9], matches.name_similarity.max(axis=1, initial=0, where=asked.candidates)]
     )
     return Inputs(np.concatenate(pairs, axis=2), of_case, np.log(fleet.shares()[..., -1] + 1e-4))
 

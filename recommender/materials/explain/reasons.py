@@ -48,7 +48,9 @@ def similar_parts(design: Design, part: Parts, rows: np.ndarray) -> list[list[Fi
 
     def finding(use: int, row: int) -> Finding:
         code, name, material = codes[owners[use]], names[owners[use]], design.used[used[use]]
-        text = f"{code} {name}".strip() + f" ({material})" * (material != design.catalogue.ids[row])
+        text = f"{code} {name}".strip()
+        if material != design.catalogue.ids[row]:
+            text += f" ({material})"
         return Finding(part=code, name=name, material=material, text=text)
 
     lists = []

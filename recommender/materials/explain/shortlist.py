@@ -83,7 +83,7 @@ def unmatched_note(design: Design) -> list[str]:
     names = design.joining.unmatched
     if not names or not design.catalogue.described.any():
         return []
-    more = f" and {len(names) - MOST_NAMED:,} more" * (len(names) > MOST_NAMED)
+    more = f" and {len(names) - MOST_NAMED:,} more" if len(names) > MOST_NAMED else ""
     return [f"No catalogue entry matches {'; '.join(names[:MOST_NAMED])}{more}: add an entry or an alias."]
 
 
@@ -106,13 +106,10 @@ def _misses(design: Design, question: Question, fails: np.ndarray) -> list[dict]
     catalogue, requirements = design.catalogue, question.requirements
     nearest = fails[np.argsort(shortfalls(catalogue, requirements)[fails], kind="stable")[:MISSES]]
     misses = []
-    for material, margins in zip(
-        catalogue.ids[nearest], reasons.margins(catalogue, requirements, nearest), strict=True
-    ):
+    for row, margins in zip(nearest, reasons.margins(catalogue, requirements, nearest), strict=True):
         unmet = "; ".join(str(one) for one in margins if one["standing"] != "passes")
-        misses.append(
-            {"material": material, "margins": margins, "text": f"Near miss: {material} has {unmet}."}
-        )
+        text = f"Near miss: {catalogue.ids[row]} has {unmet}."
+        misses.append({"material": catalogue.ids[row], "margins": margins, "text": text})
     return misses
 
 
@@ -122,16 +119,19 @@ def _screening_notes(
     if not question.requirements:
         return
     passes, partly, unverified, _ = np.bincount(standings[rows], minlength=len(Standing))
-    yield (
-        f"Of {counted(len(rows), 'material')}, {passes or 'none'} passed every requirement"
-        + f"; {partly} passed in only some of their range, so pick a grade" * bool(partly)
-        + f"; {unverified} could not be verified for lack of data" * bool(unverified)
-        + "."
+    yield _sentence(
+        f"Of {counted(len(rows), 'material')}, {passes or 'none'} passed every requirement",
+        (partly, f"; {partly} passed in only some of their range, so pick a grade"),
+        (unverified, f"; {unverified} could not be verified for lack of data"),
     )
     for one in question.requirements if passes < FEW else ():
         _, some, no_data, failed = np.bincount(one.standings(design.catalogue)[rows], minlength=len(Standing))
-        others = f", {some} passed it only partly" * bool(some) + f", {no_data} had no data" * bool(no_data)
-        yield f"{one.text} removed {failed}{others}."
+        others = (some, f", {some} passed it only partly"), (no_data, f", {no_data} had no data")
+        yield _sentence(f"{one.text} removed {failed}", *others)
+
+
+def _sentence(opening: str, *clauses: tuple[int, str]) -> str:
+    return opening + "".join(clause for count, clause in clauses if count) + "."
 
 
 def _catalogue_notes(design: Design, frame: pd.DataFrame) -> Iterator[str]:

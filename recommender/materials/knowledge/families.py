@@ -7,7 +7,7 @@ from recommender.text.names import plain
 
 
 class Family(NamedTuple):
-    parent: str | None
+    parent: str
     names: str
     """What stands for the whole family, as a regular expression over `plain` text."""
     hints: str = ""
@@ -17,18 +17,14 @@ class Family(NamedTuple):
 
 # Where a text fits several, the first wins: "aluminium bronze" is a copper alloy, "acrylic glass" a plastic.
 FAMILIES = {
-    "foam": Family(None, "foam"),
-    "composite": Family(
-        None, "composite|fiber reinforced plastic|frp", "[cg]frp|fiberglass|carbon fiber|smc"
-    ),
-    "elastomer": Family(
-        None, "elastomer|rubber|synthetic rubber", "h?nbr|epdm|fkm|neoprene|silicone|tp[euv]"
-    ),
+    "foam": Family("", "foam"),
+    "composite": Family("", "composite|fiber reinforced plastic|frp", "[cg]frp|fiberglass|carbon fiber|smc"),
+    "elastomer": Family("", "elastomer|rubber|synthetic rubber", "h?nbr|epdm|fkm|neoprene|silicone|tp[euv]"),
     "thermoset": Family("plastic", "thermoset|duroplast", "epoxy|epoxie|phenolic"),
     "thermoplastic": Family(
         "plastic", "thermoplast|thermoplastic", r"abs|nylon|pa ?\d*|pom|pp|pc|pvc|ptfe|peek|acetal|acrylic"
     ),
-    "plastic": Family(None, "plastic|polymer", r"3dprinting|poly\w+"),
+    "plastic": Family("", "plastic|polymer", r"3dprinting|poly\w+"),
     "stainless steel": Family("steel", "stainless|stainless ?steel|inox"),
     "steel": Family("metal", "steel", r"\w+steel|aisi|sae \d{4}"),
     "ductile iron": Family(
@@ -41,10 +37,10 @@ FAMILIES = {
     "titanium": Family("metal", "titanium|(titanium|ti) alloy"),
     "zinc": Family("metal", "zinc|(zinc|zn) alloy"),
     "nickel alloy": Family("metal", "nickel|(nickel|ni) ?alloy", "inconel|monel|hastelloy"),
-    "metal": Family(None, "metal|metal alloy|alloy|metallic"),
+    "metal": Family("", "metal|metal alloy|alloy|metallic"),
     "glass": Family("ceramic", "glass", brittle=True),
-    "ceramic": Family(None, "ceramic", "carbide|nitride|alumina|concrete|brick|stone", brittle=True),
-    "wood": Family(None, "wood|timber", "plywood|balsa"),
+    "ceramic": Family("", "ceramic", "carbide|nitride|alumina|concrete|brick|stone", brittle=True),
+    "wood": Family("", "wood|timber", "plywood|balsa"),
 }
 _MARKS = {
     name: re.compile(rf"\b({'|'.join(filter(None, (family.names, family.hints)))})\b")
@@ -66,8 +62,9 @@ def family_of(name: str, stated: str) -> str:
 
 def lineage(family: str) -> list[str]:
     """A family and those that it belongs to: stainless steel, steel, metal."""
-    parent = FAMILIES[family].parent if family in FAMILIES else None
-    return [family, *lineage(parent)] if parent else [family] * bool(family)
+    if not family:
+        return []
+    return [family, *lineage(FAMILIES[family].parent)] if family in FAMILIES else [family]
 
 
 def is_brittle(family: str) -> bool:

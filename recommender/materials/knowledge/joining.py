@@ -48,7 +48,7 @@ class Joining:
 
     def grades_of(self, row: int) -> list[int]:
         catalogue, name = self.catalogue, self.catalogue.ids[row]
-        family, own = family_named(name), [row] * bool(self._offered[row])
+        family, own = family_named(name), [row] if self._offered[row] else []
         if own and not family:
             return own
         members = np.flatnonzero(catalogue.within(family) & self._offered).tolist() if family else []
@@ -80,10 +80,8 @@ class Joining:
         likeness, suits = np.zeros(self.leads.shape), self.catalogue.processes.to_numpy(bool)
         for position in np.flatnonzero(self.leads.sum(axis=1) == 1):
             row = int(self.leads[position].argmax())
-            shares_a_process = suits[:, suits[row]].any(axis=1)
-            likeness[position] = nearness(self.catalogue, row) ** 3 * np.where(
-                shares_a_process, 1, UNLIKE_PROCESS
-            )
+            by_process = np.where(suits[:, suits[row]].any(axis=1), 1, UNLIKE_PROCESS)
+            likeness[position] = nearness(self.catalogue, row) ** 3 * by_process
         return likeness * (self.candidates & ~self.tried)
 
     @cached_property

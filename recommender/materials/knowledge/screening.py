@@ -96,10 +96,8 @@ class Requirement:
             suits = catalogue.suited_to(self.value)
             return catalogue.has_processes, suits, suits
         wanted = family_named(self.value) or plain(self.value)
-        every = catalogue.within(wanted)
-        every |= np.array(
-            [plain(stated) == plain(self.value) for stated in catalogue.table[FAMILY].tolist()], bool
-        )
+        stated = [plain(family) == plain(self.value) for family in catalogue.table[FAMILY].tolist()]
+        every = catalogue.within(wanted) | np.array(stated, bool)
         broader = np.array([family_named(name) in lineage(wanted) for name in catalogue.ids.tolist()], bool)
         return catalogue.families != "", every, every | broader
 
@@ -115,7 +113,6 @@ def shortfalls(catalogue: Catalogue, requirements: Sequence[Requirement]) -> np.
     total = np.zeros(len(catalogue))
     for one in requirements:
         share = np.abs(one.margins(catalogue) / one.value) if one.is_numeric() and one.value else np.nan
-        total += np.where(
-            one.standings(catalogue) == Standing.PASSES, 0, np.where(np.isfinite(share), share, 1)
-        )
+        passes = one.standings(catalogue) == Standing.PASSES
+        total += np.where(passes, 0, np.nan_to_num(share, nan=1, posinf=1))
     return total

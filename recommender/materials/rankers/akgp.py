@@ -1,13 +1,13 @@
 """AKGP with parts for users and materials for items. A part starts from its traits alone."""
 
-from dataclasses import replace
-from functools import cached_property
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 import pandas as pd
 
 from recommender.materials.rankers.features import Features
-from recommender.materials.rankers.lesson import Lesson, Ranker
+from recommender.materials.rankers.lesson import MaterialLesson
 from recommender.models.akgp import AKGP, AKGPConfig
 from recommender.models.data import Dataset, Ragged, Sequences
 from recommender.options import Options, silent
@@ -18,13 +18,15 @@ BANDS = 12
 CONFIG = AKGPConfig(epochs=20, folds=4, learning_rate=0.01, l2=1e-4, dropout=0.3)
 
 
-class Graph(Ranker):
+@dataclass(frozen=True)
+class AKGPByTraits:
     """The entities are the materials, the bands of numbers, the traits, then the catalogue's own."""
 
-    in_threads = False  # PyTorch has one seed for the whole process
+    model: AKGP
 
-    @staticmethod
-    def learn(lesson: Lesson, options: Options) -> State:
+    @classmethod
+    def fit(cls, lesson: MaterialLesson, options: Options) -> Self:
+        lesson = lesson.with_sketches(options.seed)
         (n_parts, n_materials), known = lesson.chosen.shape, lesson.triples
         first_trait = n_materials + BANDS * lesson.features.numbers.shape[1]
         names = lesson.traits.append(pd.Index(known["trait"])).unique()  # a process is one entity for both
@@ -43,16 +45,19 @@ class Graph(Ranker):
             traits=np.stack(_traits(lesson.features, n_materials), axis=1),
         )
         with limited_threads(1):  # with steps so small, threads on a busy host mostly wait for each other
-            return AKGP.fit(dataset, CONFIG, replace(options, progress=silent)).state()
+            return cls(AKGP.fit(dataset, CONFIG, replace(options, progress=silent)))
 
-    @cached_property
-    def _model(self) -> AKGP:
-        return AKGP.from_state(self.state, self.device)
+    def state(self) -> State:
+        return self.model.state()
+
+    @classmethod
+    def from_state(cls, state: State, device: str) -> Self:
+        return cls(AKGP.from_state(state, device))
 
     def logits(self, features: Features) -> np.ndarray:
-        traits = Ragged.from_pairs(*_traits(features, self._model.sizes.items), len(features))
+        traits = Ragged.from_pairs(*_traits(features, self.model.sizes.items), len(features))
         no_materials = Ragged(np.zeros(0, np.int64), np.zeros(len(features) + 1, np.int64))
-        return self._model.scores(Sequences(np.full(len(features), -1), no_materials, traits).whole())
+        return self.model.scores(Sequences(np.full(len(features), -1), no_materials, traits).whole())
 
 
 def _traits(features: Features, n_materials: int) -> tuple[np.ndarray, np.ndarray]:

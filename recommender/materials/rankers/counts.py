@@ -1,26 +1,28 @@
 """The commonest material for a part's kind, then the commonest of all."""
 
+from dataclasses import dataclass
+from typing import Self
+
 import numpy as np
 import pandas as pd
 
 from recommender.materials.rankers.features import Features
-from recommender.materials.rankers.lesson import Lesson, Ranker
+from recommender.materials.rankers.lesson import MaterialLesson
 from recommender.options import Options
-from recommender.storage import State
+from recommender.storage import Stored
 
 
-class Counts(Ranker):
-    needs_sketches = False
+@dataclass(frozen=True)
+class CountingByKind(Stored):
+    kinds: pd.Index
+    counts: np.ndarray
+    popularity: np.ndarray
 
-    @staticmethod
-    def learn(lesson: Lesson, options: Options) -> State:
+    @classmethod
+    def fit(cls, lesson: MaterialLesson, options: Options) -> Self:
         counts = pd.DataFrame(lesson.chosen).groupby(lesson.features.kinds).sum()
-        return State(
-            {"kinds": list(counts.index)}, {"counts": counts.to_numpy(), "popularity": lesson.popularity}
-        )
+        return cls(counts.index, counts.to_numpy(), lesson.popularity)
 
     def logits(self, features: Features) -> np.ndarray:
-        counts = pd.DataFrame(self.state.arrays["counts"], index=self.state.settings["kinds"])
-        return np.log(
-            counts.reindex(features.kinds, fill_value=0).to_numpy() + self.state.arrays["popularity"]
-        )
+        counts = pd.DataFrame(self.counts, index=self.kinds).reindex(features.kinds, fill_value=0)
+        return np.log(counts.to_numpy() + self.popularity)

@@ -1,8 +1,6 @@
 """Parts as matrices."""
 
-from collections import Counter
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Self
 
 import numpy as np
@@ -11,13 +9,10 @@ from scipy import sparse
 
 from recommender.materials.parts import Parts
 from recommender.materials.rankers.setting import Setting
-from recommender.matrices import matrix, unit_rows
+from recommender.matrices import matrix
 from recommender.storage import State
-from recommender.text.names import words_of
+from recommender.text.encoder import LEAST_COUNT, TextEncoder, commonest
 
-LEAST_PARTS = 2
-"""A trait, a piece of a word or a number that fewer parts have is left out."""
-MOST_COLUMNS = 4_000
 LEVELS = np.linspace(0, 1, 4_000)
 
 
@@ -35,7 +30,7 @@ class Features:
     def __len__(self) -> int:
         return len(self.numbers)
 
-    def take(self, rows: np.ndarray) -> "Features":
+    def take(self, rows: np.ndarray | slice) -> "Features":
         return Features(*(block[rows] for block in vars(self).values()))
 
 
@@ -45,8 +40,7 @@ class Vocabulary:
 
     traits: pd.Index
     """The commonest first."""
-    pieces: pd.Index
-    rarity: np.ndarray
+    spelling: TextEncoder
     numbers: pd.Index
     quantiles: np.ndarray
     """[numbers, LEVELS] In single precision, so that 1 in and 25.4 mm are one size."""
@@ -54,33 +48,21 @@ class Vocabulary:
 
     @classmethod
     def of(cls, parts: Parts) -> Self:
-        traits = _commonest(Counter(parts.traits["trait"].tolist())).index
-        pieces = _commonest(
-            Counter(piece for name in parts.table["name"].tolist() for piece in _pieces(name))
-        )
-        numbers = parts.measures.loc[:, parts.measures.count() >= LEAST_PARTS].sort_index(axis=1)
+        traits = commonest(parts.traits["trait"].tolist()).index
+        numbers = parts.measures.loc[:, parts.measures.count() >= LEAST_COUNT].sort_index(axis=1)
         quantiles = [np.quantile(column.dropna(), LEVELS, method="lower") for _, column in numbers.items()]
         return cls(
             traits,
-            pieces.index,
-            1 + np.log(len(parts) / pieces.to_numpy()),
+            TextEncoder.of_names(parts.table["name"].tolist()),
             numbers.columns,
             np.array(quantiles, np.float32).reshape(-1, len(LEVELS)),
             Setting.of(parts, _traits(parts, traits), kinds_of(traits)),
         )
 
     def features(self, parts: Parts) -> Features:
-        traits = _traits(parts, self.traits)
+        traits, spelling = _traits(parts, self.traits), self.spelling.encode(parts.table["name"].tolist())
         setting = self.setting.features(parts, traits) if self.setting else np.zeros((len(parts), 0))
-        return Features(traits, self._spelling(parts), setting, self._numbers(parts), parts.kinds)
-
-    def _spelling(self, parts: Parts) -> sparse.csr_array:
-        name_of, names = pd.factorize(parts.table["name"])
-        pieces = [_pieces(name) for name in names.tolist()]
-        rows = np.repeat(np.arange(len(names)), [len(some) for some in pieces])
-        columns = self.pieces.get_indexer([piece for some in pieces for piece in some])
-        rows, columns = rows[columns >= 0], columns[columns >= 0]
-        return unit_rows(matrix(rows, columns, (len(names), len(self.pieces)), self.rarity[columns]))[name_of]
+        return Features(traits, spelling, setting, self._numbers(parts), parts.kinds)
 
     def _numbers(self, parts: Parts) -> np.ndarray:
         values = parts.measures.reindex(columns=self.numbers).to_numpy(np.float32).astype(float)
@@ -91,15 +73,19 @@ class Vocabulary:
         return values
 
     def state(self) -> State:
-        names = {name: list(getattr(self, name)) for name in ("traits", "pieces", "numbers")}
-        parts = {"setting": self.setting.state()} if self.setting else {}
-        return State(names, {"rarity": self.rarity, "quantiles": self.quantiles}, parts)
+        names = {"traits": self.traits, "pieces": self.spelling.pieces, "numbers": self.numbers}
+        return State(
+            {name: pd.Index(listed).tolist() for name, listed in names.items()},
+            {"rarity": self.spelling.rarity, "quantiles": self.quantiles},
+            {"setting": self.setting.state()} if self.setting else {},
+        )
 
     @classmethod
     def from_state(cls, state: State) -> Self:
-        names = {name: pd.Index(names, dtype="str") for name, names in state.settings.items()}
-        setting = Setting.from_state(state.parts["setting"]) if state.parts else None
-        return cls(**names, **state.arrays, setting=setting)
+        names = {name: pd.Index(listed, dtype="str") for name, listed in state.settings.items()}
+        spelling = TextEncoder(state.arrays["rarity"], names["pieces"])
+        setting = Setting.from_state(state.members["setting"]) if state.members else None
+        return cls(names["traits"], spelling, names["numbers"], state.arrays["quantiles"], setting)
 
 
 def kinds_of(traits: pd.Index) -> pd.Index:
@@ -111,17 +97,3 @@ def _traits(parts: Parts, traits: pd.Index) -> sparse.csr_array:
     known = known[known["column"] >= 0]
     weights = known.groupby(["row", "kind"])["column"].transform("size").to_numpy(float) ** -0.5
     return matrix(known["row"], known["column"], (len(parts), len(traits)), weights)
-
-
-@lru_cache(maxsize=100_000)
-def _pieces(name: str) -> tuple[str, ...]:
-    """The runs of three and four letters in each word, and each code such as M8x20."""
-    padded = [f" {word} " for word in words_of(name)]
-    runs = [word[at : at + size] for word in padded for size in (3, 4) for at in range(len(word) - size + 1)]
-    codes = [code for code in name.casefold().split() if not code.isalpha() and not code.isdigit()]
-    return tuple(dict.fromkeys(runs + codes))
-
-
-def _commonest(counts: Counter[str]) -> pd.Series:
-    ordered = pd.Series(counts, dtype=int).sort_index().sort_values(ascending=False, kind="stable")
-    return ordered[ordered >= LEAST_PARTS].iloc[:MOST_COLUMNS]

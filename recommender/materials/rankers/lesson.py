@@ -1,4 +1,5 @@
-from abc import ABC, abstractmethod
+"""What a material ranker learns from. It is asked with `Features`."""
+
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -6,8 +7,6 @@ import pandas as pd
 
 from recommender.materials.parts import NOUN, WORD
 from recommender.materials.rankers.features import Features, kinds_of
-from recommender.options import Options
-from recommender.storage import State
 
 SKETCHES = 1_500
 UNSEEN_PARTS = 0.2
@@ -15,7 +14,7 @@ UNSEEN_PARTS = 0.2
 
 
 @dataclass(frozen=True)
-class Lesson:
+class MaterialLesson:
     """Parts whose materials are known."""
 
     features: Features
@@ -28,20 +27,19 @@ class Lesson:
     triples: pd.DataFrame
     """Columns `material` (a column of `chosen`), `kind` and `trait`: what the catalogue knows."""
 
-    def take(self, rows: np.ndarray) -> "Lesson":
+    def take(self, rows: np.ndarray) -> "MaterialLesson":
         return replace(
             self, features=self.features.take(rows), chosen=self.chosen[rows], groups=self.groups[rows]
         )
 
-    def with_sketches(self, seed: int) -> "Lesson":
+    def with_sketches(self, seed: int) -> "MaterialLesson":
         """Add copies of some parts with much of their description left out, as a new part's often is.
 
         Without them, a ranker would take a bare name for one of the odd parts that have no attributes.
         """
         rng, n_parts = np.random.default_rng(seed), len(self.chosen)
-        lesson = self.take(
-            np.concatenate([np.arange(n_parts), rng.permutation(n_parts)[: min(n_parts // 2, SKETCHES)]])
-        )
+        copied = rng.permutation(n_parts)[: min(n_parts // 2, SKETCHES)]
+        lesson = self.take(np.concatenate([np.arange(n_parts), copied]))
         whole, features = np.arange(len(lesson.chosen))[:, None] < n_parts, lesson.features
         share = np.where(whole, 1, rng.uniform(-0.5, 1, whole.shape))  # a third keep the name alone
 
@@ -68,20 +66,3 @@ class Lesson:
         """The part, the material and the weight of each use."""
         rows, materials = np.nonzero(self.chosen)
         return rows, materials, self.chosen[rows, materials]
-
-
-class Ranker(ABC):
-    in_threads = True
-    """Whether several may learn at once."""
-    needs_sketches = True
-
-    def __init__(self, state: State, device: str) -> None:
-        self.state, self.device = state, device
-
-    @staticmethod
-    @abstractmethod
-    def learn(lesson: Lesson, options: Options) -> State: ...
-
-    @abstractmethod
-    def logits(self, features: Features) -> np.ndarray:
-        """[parts, materials]"""

@@ -11,10 +11,11 @@ import pandas as pd
 from scipy import sparse
 
 from recommender.gate import LEAST_CLUSTERS
+from recommender.late import sklearn
 from recommender.materials.parts import PROCESS, PRODUCT, Parts
 from recommender.matrices import matrix, membership, sum_of_others, unit_rows
-from recommender.storage import State
-from recommender.text.names import words_of
+from recommender.storage import Stored
+from recommender.text.names import words_of_name
 
 AXES = 32
 KINDS, PROCESSES = 8, 12
@@ -24,7 +25,7 @@ HALF_BELIEVED = 3
 
 
 @dataclass(frozen=True)
-class Setting:
+class Setting(Stored):
     words: pd.Index
     """Of the products' names."""
     marks: np.ndarray
@@ -39,18 +40,16 @@ class Setting:
     @classmethod
     def of(cls, parts: Parts, traits: sparse.csr_array, kinds: pd.Index) -> Self | None:
         """From [parts, traits], the commonest first, and each trait's kind. None where products are few."""
-        from sklearn.utils.extmath import randomized_svd
-
         names = parts.values_of(PRODUCT)["value"].unique()
         if len(names) < LEAST_CLUSTERS or not len(kinds):
             return None
-        words = pd.Index(sorted({word for name in names for word in words_of(name)}), dtype="str")
+        words = pd.Index(sorted({word for name in names for word in words_of_name(name)}), dtype="str")
         processes = np.arange(len(kinds))[:, None] == np.flatnonzero(kinds == PROCESS)[:PROCESSES]
         marks = np.hstack([kinds.to_numpy()[:, None] == kinds.unique().to_numpy()[:KINDS], processes])
         counts = sparse.hstack(_contents(parts, traits, words), "csr")
         rarity = np.log(len(names) / (counts > 0).sum(axis=0).clip(1))
         profiles = _profiles(parts, traits, words, rarity)
-        axes = randomized_svd(profiles, AXES, random_state=0)[2].T
+        axes = sklearn().utils.extmath.randomized_svd(profiles, AXES, random_state=0)[2].T
         usual = np.concatenate([(traits @ marks > 0).mean(axis=0), profiles.mean(axis=0) @ axes])
         return cls(words, marks, rarity, axes, usual)
 
@@ -63,14 +62,6 @@ class Setting:
         setting = np.hstack([shares, inside @ places / inside.sum(axis=1)[:, None].clip(1)])
         return (setting - self.usual) * others / (others + HALF_BELIEVED)
 
-    def state(self) -> State:
-        arrays = {name: array for name, array in vars(self).items() if name != "words"}
-        return State({"words": list(self.words)}, arrays)
-
-    @classmethod
-    def from_state(cls, state: State) -> Self:
-        return cls(pd.Index(state.settings["words"]), **state.arrays)
-
 
 def _inside(parts: Parts) -> sparse.csr_array:
     products = parts.values_of(PRODUCT)
@@ -80,7 +71,7 @@ def _inside(parts: Parts) -> sparse.csr_array:
 def _contents(parts: Parts, traits: sparse.csr_array, words: pd.Index) -> list[sparse.csr_array]:
     """[products, traits] How many of a product's parts have each, and [products, words] its name."""
     names = parts.values_of(PRODUCT)["value"].unique()
-    pairs = [(row, word) for row, name in enumerate(names) for word in words_of(name) if word in words]
+    pairs = [(row, word) for row, name in enumerate(names) for word in words_of_name(name) if word in words]
     columns = words.get_indexer([word for _, word in pairs])
     named = matrix(np.array([row for row, _ in pairs]), columns, (len(names), len(words)))
     return [_inside(parts).T @ (traits > 0), named]

@@ -66,7 +66,7 @@ class Batch:
             _on(device, owner),
             Spans.of(queries, owner, config.window, device),
             Spans.of(queries, owner, config.memory, device),
-            *(torch.as_tensor(part, device=device) for part in _recent(queries, config.repeats)),
+            *(torch.as_tensor(one, device=device) for one in _recent(queries, config.repeats)),
         )
 
 

@@ -11,13 +11,13 @@ from recommender.models.akcisr.config import AKCISRConfig
 from recommender.models.akcisr.loss import loss
 from recommender.models.akcisr.network import AKCISRNetwork
 from recommender.models.akcisr.tables import sample_neighbours, similar_items
-from recommender.models.base import Model
+from recommender.models.base import PaperModel
 from recommender.models.data import Dataset, Queries, Ragged, ranges
 from recommender.models.graph import both_ways
 from recommender.options import Progress
 
 
-class AKCISR(Model):
+class AKCISR(PaperModel):
     config_type = AKCISRConfig
     network_type = AKCISRNetwork
     config: AKCISRConfig

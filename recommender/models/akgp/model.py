@@ -10,7 +10,7 @@ from torch.nn.functional import embedding, softplus
 from recommender.models.akgp.config import AKGPConfig
 from recommender.models.akgp.network import AKGPNetwork, Links
 from recommender.models.akgp.sampling import Targets, deal_folds, stratified_negatives
-from recommender.models.base import Model
+from recommender.models.base import PaperModel
 from recommender.models.data import Dataset
 from recommender.models.graph import both_ways, context_subgraph
 from recommender.options import Progress
@@ -19,7 +19,7 @@ SAMPLES_PER_STEP = 1_000_000
 """Larger data is cut into more folds, which bounds a step's memory."""
 
 
-class AKGP(Model):
+class AKGP(PaperModel):
     config_type = AKGPConfig
     network_type = AKGPNetwork
     config: AKGPConfig

@@ -11,6 +11,7 @@ from recommender.failures.log import Cases, Log
 from recommender.failures.model import FailureModel
 from recommender.failures.rankers.counts import chance_of_novelty
 from recommender.failures.rankers.features import features
+from recommender.failures.rankers.lesson import Inquiry
 from recommender.options import Options
 from recommender.training import limited_threads
 from tests.recommender.failures import planted
@@ -23,8 +24,8 @@ def prepare(orders, readings=None, model="auto", test_day=TEST_DAY, kinds=None):
     return Trial.prepare(records, model, Options(), planted.day(test_day))
 
 
-def likeliest(ranker, log, machine, symptom=""):
-    return consult(ranker, log, machine, symptom).ranking["failure"].tolist()
+def likeliest(model, log, machine, symptom=""):
+    return consult(model, log, machine, symptom).ranking["failure"].tolist()
 
 
 @pytest.fixture(scope="module")
@@ -45,7 +46,7 @@ def test_it_finds_what_counting_misses(trial):
 
 def test_probabilities_leave_room_for_a_failure_never_seen(trial):
     cases = trial.log.since(trial.test_from)
-    (chances,) = trial.ranker.map_chances(trial.log, cases, lambda _, chances: chances)
+    (chances,) = trial.model.map_chances(Inquiry(trial.log, cases), lambda _, chances: chances)
     novelty = chance_of_novelty(trial.log, cases)
     assert (novelty > 0).all()
     assert chances.sum(axis=1) + novelty == pytest.approx(1)
@@ -86,11 +87,9 @@ def test_nothing_leaks_from_the_day_itself_or_later(changed_from):
         cases = Cases.on(
             trial.test_from + changed_from - TEST_DAY, log.machines.get_indexer(list(planted.fleet()))
         )
-        logits = trial.ranker.logits(log, cases, ["oil leak"] * len(cases))
-        history = {name: part for name, part in logits.items() if name != "symptom"}
         tables = {
-            "with text": trial.ranker.blend(log, cases, logits),
-            "plain": trial.ranker.blend(log, cases, history),
+            "with text": trial.model.chances(Inquiry(log, cases, ["oil leak"] * len(cases))),
+            "plain": trial.model.chances(Inquiry(log, cases)),
         }
         return pd.concat({name: pd.DataFrame(table, columns=log.failures) for name, table in tables.items()})
 
@@ -103,15 +102,15 @@ def test_a_new_machine_is_ranked_from_its_attributes(trial):
     log = Log(
         planted.records_of(planted.orders_with_habits(), planted.fleet() | {"n1x": "press", "n2x": "lathe"})
     )
-    assert set(likeliest(trial.ranker, log, "n1x")[:3]) == set(planted.HABITS["press"])
-    assert set(likeliest(trial.ranker, log, "n2x")[:3]) == set(planted.HABITS["lathe"])
+    assert set(likeliest(trial.model, log, "n1x")[:3]) == set(planted.HABITS["press"])
+    assert set(likeliest(trial.model, log, "n2x")[:3]) == set(planted.HABITS["lathe"])
 
 
 def test_a_code_that_came_after_training_is_ranked(trial):
     later = [("press-0x", day, "cracked frame", "weld split") for day in range(400, 440, 4)]
     log = Log(planted.records_of(planted.orders_with_habits() + later, planted.fleet()))
-    assert likeliest(trial.ranker, log, "press-0x")[0] == "cracked frame"
-    assert likeliest(trial.ranker, log, "press-1x", "split weld")[0] == "cracked frame"
+    assert likeliest(trial.model, log, "press-0x")[0] == "cracked frame"
+    assert likeliest(trial.model, log, "press-1x", "split weld")[0] == "cracked frame"
 
 
 def test_operating_state_foretells_a_planted_failure():
@@ -124,24 +123,22 @@ def test_scoring_by_distinct_counts_equals_the_network_on_each_pair(trial, monke
     with_states = prepare(*planted.orders_and_readings(), "evidence", 400)
     monkeypatch.setattr("recommender.failures.model.SCORED_PAIRS", 100)
     for one in (trial, with_states):
-        log, evidence, cases = one.log, one.ranker.parts["evidence"], one.log.since(one.test_from)
+        log, evidence, cases = one.log, one.model.rankers["evidence"], one.log.since(one.test_from)
         every = np.tile(np.arange(len(log.failures)), (len(cases), 1))
         plain = evidence.network.logits(features(log, evidence.scopes, cases, every))
-        assert evidence.logits(log, cases) == pytest.approx(plain, abs=1e-4)
+        assert evidence.logits(Inquiry(log, cases)) == pytest.approx(plain, abs=1e-4)
         with limited_threads(2):
-            blocks = one.ranker.map_chances(log, cases, lambda _, chances: chances)
-        whole = one.ranker.blend(log, cases, one.ranker.logits(log, cases))
+            blocks = one.model.map_chances(Inquiry(log, cases), lambda _, chances: chances)
+        whole = one.model.chances(Inquiry(log, cases))
         assert len(blocks) > 1
         assert np.concatenate(blocks) == pytest.approx(whole, abs=1e-4)
 
 
-def test_a_saved_ranker_scores_alike(trial, tmp_path):
-    storage.save(trial.ranker.state(), tmp_path)
+def test_a_saved_model_scores_alike(trial, tmp_path):
+    storage.save(trial.model.state(), tmp_path)
     loaded = FailureModel.from_state(storage.load(tmp_path), "cpu")
     for symptom in ("", "oil leak"):
-        expected, found = (
-            consult(ranker, trial.log, "press-0x", symptom) for ranker in (trial.ranker, loaded)
-        )
+        expected, found = (consult(model, trial.log, "press-0x", symptom) for model in (trial.model, loaded))
         pd.testing.assert_frame_equal(found.ranking, expected.ranking)
 
 
@@ -157,16 +154,16 @@ def test_a_saved_ranker_scores_alike(trial, tmp_path):
 )
 def test_a_symptom_may_be_clipped_mistyped_or_foreign(trial, symptom, failure):
     machine = "press-0x" if failure in planted.HABITS["press"] else "lathe-0x"
-    answer = consult(trial.ranker, trial.log, machine, symptom)
+    answer = consult(trial.model, trial.log, machine, symptom)
     assert answer.ranking["failure"][0] == failure
     assert answer.similar_orders["failure"].iloc[0] == failure
 
 
 @pytest.mark.parametrize("symptom", ["xyzzy qwfp", "???"])
 def test_an_unrecognised_symptom_is_not_used_and_says_so(trial, symptom):
-    answer = consult(trial.ranker, trial.log, "press-0x", symptom)
+    answer = consult(trial.model, trial.log, "press-0x", symptom)
     assert "Nothing in the symptom" in answer.notes[0]
-    pd.testing.assert_frame_equal(answer.ranking, consult(trial.ranker, trial.log, "press-0x").ranking)
+    pd.testing.assert_frame_equal(answer.ranking, consult(trial.model, trial.log, "press-0x").ranking)
 
 
 def test_an_uncoded_order_is_still_a_similar_order(trial):
@@ -174,8 +171,7 @@ def test_an_uncoded_order_is_still_a_similar_order(trial):
         planted.records_of([*planted.orders_with_habits(), ("press-1x", 399, None, "guard door squeaks")])
     )
     assert (
-        consult(trial.ranker, log, "press-0x", "squeaky guard").similar_orders["machine"].iloc[0]
-        == "press-1x"
+        consult(trial.model, log, "press-0x", "squeaky guard").similar_orders["machine"].iloc[0] == "press-1x"
     )
 
 

@@ -36,15 +36,15 @@ def test_a_log_of_one_day_is_ranked_by_counts():
 
 def test_a_log_of_one_failure_trains():
     records = planted.records_of([(f"m{day % 5}", day, "leak", None) for day in range(300)])
-    ranker = FailureModel.from_state(train(records, None, None, Options()).state, "cpu")
-    assert consult(ranker, Log(records), "m1").ranking["probability"].tolist() == [pytest.approx(1, abs=0.01)]
+    model = FailureModel.from_state(train(records, None, None, Options()).state, "cpu")
+    assert consult(model, Log(records), "m1").ranking["probability"].tolist() == [pytest.approx(1, abs=0.01)]
 
 
 class Contrary(EvidenceRanker):
     """A model gone wrong."""
 
-    def logits(self, log, cases):
-        return -super().logits(log, cases)
+    def logits(self, asked):
+        return -super().logits(asked)
 
 
 def test_the_gate_stops_a_model_that_is_worse_than_counting(monkeypatch):

@@ -93,8 +93,8 @@ def test_the_walk_agrees_with_scikit_learn():
     tree = DecisionTreeRegressor(random_state=0).fit(inputs[::2], np.arange(len(inputs))[::2])
     nodes = np.arange(tree.tree_.node_count)
     values = matrix(nodes, 0 * nodes, (len(nodes), 1), tree.tree_.value.ravel())
-    state = trees._state([(trees._splits(tree), values)] * 2, np.zeros(1))
-    np.testing.assert_allclose(trees._total(state, features)[:, 0], 2 * tree.predict(inputs))
+    twice = trees.Trees.of([(tree.tree_, values)] * 2, np.zeros(1))
+    np.testing.assert_allclose(twice.logits(features)[:, 0], 2 * tree.predict(inputs))
 
 
 @pytest.mark.parametrize("count", [1, 9])
@@ -115,7 +115,8 @@ def test_a_default_that_loses_to_counting_is_not_used(monkeypatch):
     design = design_of(parts_list())
     assert trained_on(design).model == "auto"
     # With the kinds alone left to go by, only counting sees anything.
-    monkeypatch.setattr("recommender.materials.rankers.features.LEAST_PARTS", 10_000)
+    monkeypatch.setattr("recommender.text.encoder.LEAST_COUNT", 10_000)
+    monkeypatch.setattr("recommender.materials.rankers.features.LEAST_COUNT", 10_000)
     trained = trained_on(design)
     assert trained.model == "counts"
     assert "Counting does better" in trained.message

@@ -1,0 +1,48 @@
+"""The words of shop-floor text, in any language."""
+
+import re
+
+from recommender.late import sklearn
+
+# Only those that share too few letters with their word. A plant's own are learned from its log.
+ABBREVIATIONS = {
+    "assy": "assembly",
+    "bkr": "breaker",
+    "bkt": "bucket",
+    "brg": "bearing",
+    "brgs": "bearings",
+    "ctrl": "control",
+    "cyl": "cylinder",
+    "fwd": "forward",
+    "gbox": "gearbox",
+    "gbx": "gearbox",
+    "hyd": "hydraulic",
+    "lh": "left",
+    "lhs": "left",
+    "lk": "leak",
+    "lkg": "leaking",
+    "lvl": "level",
+    "mtr": "motor",
+    "pmp": "pump",
+    "pwr": "power",
+    "rh": "right",
+    "rhs": "right",
+    "rpl": "replace",
+    "temp": "temperature",
+    "vib": "vibration",
+    "vlv": "valve",
+    "wtr": "water",
+    "xfmr": "transformer",
+}
+_SLASHED = re.compile(r"\b(\w)/(\w)\b")  # L/H, O/H
+_UNSPACED = re.compile("([\u3040-\u9fff])(?=([\u3040-\u9fff]))")  # Chinese and Japanese: a pair is a word
+_WORD = re.compile(r"[^\s!-/:-@\[-`{-~]+")  # \w would cut the words of scripts with vowel signs
+
+
+def words_of(text: str) -> list[str]:
+    text = _UNSPACED.sub(r"\1\2 ", _SLASHED.sub(r"\1\2", text.casefold()))
+    return [ABBREVIATIONS.get(word, word) for word in _WORD.findall(text)]
+
+
+def stop_words() -> frozenset[str]:
+    return sklearn().feature_extraction.text.ENGLISH_STOP_WORDS
