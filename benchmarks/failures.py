@@ -15,7 +15,7 @@ from sklearn.svm import LinearSVC
 from benchmarks.boosting import BoostedRanker
 from benchmarks.figures import Figure, option_parser
 from cypher.stores.embedded import EmbeddedStore
-from jobs.failures.records import export
+from jobs.tasks.failures.records import export
 from kg_ingest.load.loading import ingest
 from recommender.failures.backtest import TEST_AFTER, Trial
 from recommender.failures.log import Log

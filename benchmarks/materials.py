@@ -17,7 +17,7 @@ from sklearn.preprocessing import MultiLabelBinarizer, QuantileTransformer
 
 from benchmarks.figures import Figure, option_parser
 from cypher.stores.embedded import EmbeddedStore
-from jobs.materials.records import read_records
+from jobs.tasks.materials.records import read_records
 from kg_ingest.load.loading import ingest
 from kg_ingest.load.starter import CATALOGUE
 from kg_ingest.options import ReadOptions

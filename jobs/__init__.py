@@ -1,1 +1,1 @@
-"""Workflows over a graph and its models: train, score, backtest, look up."""
+"""All that writes: training and scoring, the registry, backups, and the scheduler."""

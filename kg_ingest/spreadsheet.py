@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from kg_ingest.drafts import drafted
+from cypher.drafts import drafted
 from kg_ingest.errors import IngestError
 
 SHEET_ROWS = 1_048_576

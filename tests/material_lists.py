@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from jobs.days import today
-from jobs.materials.records import MaterialRecords
+from jobs.tasks.materials.records import MaterialRecords
 from kg_ingest.parse.properties import SI_UNITS
 from kg_ingest.parse.requirements import parse_requirements
 

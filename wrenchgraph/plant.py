@@ -14,14 +14,15 @@ from typing import TYPE_CHECKING, Any, Self, TypeAlias
 import pandas as pd
 
 from cypher.store import Store
-from jobs.overview import backtests, fleet, orders
+from jobs.registry import backtests
 from jobs.workspace import Workspace
 from recommender.options import Progress, silent
+from wrenchgraph.answers import fleet, orders
 from wrenchgraph.errors import public_errors
 from wrenchgraph.settings import Neo4j, home_folder
 
 if TYPE_CHECKING:
-    from jobs.runs import Run
+    from jobs.registry.runs import Run
     from jobs.schedule import Schedule
     from kg_ingest.report import LoadReport
     from recommender.backtest import Backtest
@@ -99,7 +100,7 @@ class Plant:
     @public_errors()
     def unload(self, load: str) -> int:
         """Delete the records that only this load holds, and say how many nodes went."""
-        from jobs.unloading import unload
+        from jobs.operations.unloading import unload
 
         return unload(self._workspace, load, self._options())
 
@@ -108,14 +109,14 @@ class Plant:
         self, task: str | None = None, *, model: str | None = None, device: str = "auto", seed: int = 0
     ) -> list[Run]:
         """Train for `failures`, `materials` or, by default, each that the graph has records for."""
-        from jobs.workflows import train
+        from jobs.tasks.workflows import train
 
         return train(self._workspace, task, model, self._options(seed, device))
 
     @public_errors()
     def score(self, task: str | None = None, *, as_of: Day | None = None, device: str = "auto") -> list[Run]:
         """Rank the newest records with the live models, and write the top tens back."""
-        from jobs.workflows import score
+        from jobs.tasks.workflows import score
 
         return score(self._workspace, task, self._options(device=device), as_of)
 
@@ -130,7 +131,7 @@ class Plant:
         as_of: Day | None = None,
     ) -> list[Run]:
         """Train, then score."""
-        from jobs.workflows import refresh
+        from jobs.tasks.workflows import refresh
 
         return refresh(self._workspace, task, model, self._options(seed, device), as_of)
 
@@ -149,7 +150,7 @@ class Plant:
 
         With `retrain`, a throwaway model learns from the records before that date alone.
         """
-        from jobs.workflows import preview
+        from jobs.tasks.workflows import preview
 
         return preview(self._workspace, task, self._options(seed, device), as_of, retrain, model)
 
@@ -158,7 +159,7 @@ class Plant:
         self, machine: str, *, symptom: str | None = None, by: str = "probability", top: int = 10
     ) -> pd.DataFrame:
         """A machine's likeliest next failures, with evidence. `attrs` holds `as_of`, `model` and `notes`."""
-        from jobs.failures.lookup import look_up
+        from wrenchgraph.answers.failures import look_up
 
         return look_up(self._workspace, machine, symptom, by, top)
 
@@ -175,7 +176,7 @@ class Plant:
         top: int = 10,
     ) -> pd.DataFrame:
         """Materials for a part in the graph, for one described here, or in place of the material `like`."""
-        from jobs.materials.lookup import look_up
+        from wrenchgraph.answers.materials import look_up
 
         require = [require] if isinstance(require, str) else require
         return look_up(
@@ -200,7 +201,7 @@ class Plant:
         seed: int = 0,
     ) -> Backtest:
         """Measure `failures`, `diagnosis` or `materials` on held-out records, beside the baselines."""
-        from jobs.workflows import backtest
+        from jobs.tasks.workflows import backtest
 
         result = backtest(self._workspace, what, model, self._options(seed, device), test_from)
         backtests.keep(self._workspace, what, model, result)
@@ -229,14 +230,14 @@ class Plant:
     @public_errors()
     def machine(self, machine: str) -> dict[str, Any]:
         """A machine's totals, attributes, place in the hierarchy and corrective orders."""
-        from jobs.overview.machine import record
+        from wrenchgraph.answers.machine import record
 
         return record(self._workspace, machine)
 
     @public_errors()
     def failure(self, failure: str) -> dict[str, Any]:
         """Where a failure occurs, its orders by month, and its causes, remedies and replaced parts."""
-        from jobs.overview.failure import record
+        from wrenchgraph.answers.failure import record
 
         return record(self._workspace, failure)
 
@@ -249,28 +250,28 @@ class Plant:
     @public_errors()
     def parts(self, search: str = "") -> pd.DataFrame:
         """The parts whose id, name, product, process or material match."""
-        from jobs.overview.design import parts
+        from wrenchgraph.answers.design import parts
 
         return parts(self._workspace, search)
 
     @public_errors()
     def part(self, part: str) -> dict[str, Any]:
         """A part's name, materials, requirements and attributes."""
-        from jobs.overview.design import part as record
+        from wrenchgraph.answers.design import part as record
 
         return record(self._workspace, part)
 
     @public_errors()
     def part_fields(self) -> pd.DataFrame:
         """Each `kind` that `materials` takes in `attributes`, with its unit or its commonest values."""
-        from jobs.overview.design import part_fields
+        from wrenchgraph.answers.design import part_fields
 
         return part_fields(self._workspace)
 
     @public_errors()
     def catalogue(self) -> pd.DataFrame:
         """Each property of each material: `low` and `high` in SI, and as `text` in the everyday `unit`."""
-        from jobs.overview.design import catalogue
+        from wrenchgraph.answers.design import catalogue
 
         return catalogue(self._workspace)
 
@@ -283,14 +284,14 @@ class Plant:
     @public_errors()
     def export(self, what: str) -> pd.DataFrame:
         """`failures` or `materials` (the top tens), `triples`, `histories` or `derived` (grouped orders)."""
-        from jobs.exports import export
+        from jobs.operations.exports import export
 
         return export(self._workspace, what)
 
     @public_errors()
     def status(self) -> dict[str, Any]:
         """What the graph holds, its loads and runs, and how fresh its results are."""
-        from jobs.status import status
+        from wrenchgraph.answers.status import status
 
         return status(self._workspace)
 
@@ -305,21 +306,21 @@ class Plant:
     @public_errors()
     def rollback(self, task: str | None = None, *, device: str = "auto") -> list[Run]:
         """Make the model before live again and publish from it. It stays until the next `train` by hand."""
-        from jobs.rollback import rollback
+        from jobs.registry.rollback import rollback
 
         return rollback(self._workspace, task, self._options(device=device))
 
     @public_errors()
     def backup(self, file: str | os.PathLike[str]) -> dict[str, int]:
         """Write the graph and the models to a portable archive, and say what it holds."""
-        from jobs.archive import backup
+        from jobs.operations.archive import backup
 
         return backup(self._workspace, Path(file))
 
     @public_errors()
     def restore(self, file: str | os.PathLike[str], *, replace: bool = False) -> dict[str, int]:
         """Read an archive into this plant, which must be empty unless `replace` is given."""
-        from jobs.archive import restore
+        from jobs.operations.archive import restore
 
         return restore(self._workspace, Path(file), replace)
 

@@ -34,8 +34,8 @@ HASTE = {
 _PROCESSES = multiprocessing.get_context("forkserver")
 _PROCESSES.set_forkserver_preload(
     [
-        "jobs.failures.task",
-        "jobs.materials.task",
+        "jobs.tasks.failures.task",
+        "jobs.tasks.materials.task",
         "kg_ingest.load",
         "cypher.stores.embedded",
         "cypher.stores.neo4j_store",

@@ -10,7 +10,7 @@ import numpy as np
 from benchmarks.boosting import BoostedRanker
 from benchmarks.figures import Figure
 from cypher.stores.embedded import EmbeddedStore
-from jobs.failures.records import export
+from jobs.tasks.failures.records import export
 from recommender.failures.log import Cases, Log
 from recommender.failures.rankers.evidence import EvidenceRanker
 from recommender.failures.rankers.lesson import FailureLesson, Inquiry

@@ -27,7 +27,7 @@ def timed(step: str, function: Callable) -> Callable:
 file, *arguments = sys.argv[1:]
 setattr(Plant, arguments[0], timed("Plant", getattr(Plant, arguments[0])))
 if arguments[0] == "refresh":
-    from jobs import workflows
+    from jobs.tasks import workflows
 
     workflows.train, workflows.score = timed("train", workflows.train), timed("score", workflows.score)
     Writer.replace_results = timed("write-back", Writer.replace_results)

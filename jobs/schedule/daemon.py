@@ -14,7 +14,7 @@ from apscheduler.schedulers.background import BackgroundScheduler
 from apscheduler.triggers.base import BaseTrigger
 
 from jobs.errors import JobError
-from jobs.runs import FAILED
+from jobs.registry.runs import FAILED
 from jobs.schedule.config import Config
 from jobs.schedule.cron import Cron
 from jobs.schedule.journal import FOLDER, Journal, only_one

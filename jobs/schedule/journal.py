@@ -10,10 +10,10 @@ from typing import Any
 import filelock
 from pydantic import TypeAdapter, ValidationError
 
+from cypher.drafts import drafted
 from jobs.errors import JobError
-from jobs.runs import FAILED
+from jobs.registry.runs import FAILED
 from jobs.schedule.cron import Cron
-from kg_ingest.drafts import drafted
 
 FOLDER = "schedule"
 

@@ -14,10 +14,10 @@ from typing import TYPE_CHECKING, TypeVar
 import filelock
 
 from cypher.errors import StoreAwayError, StoreError
-from jobs.archive import backup
 from jobs.errors import JobError
-from jobs.exports import export, write_export
-from jobs.runs import FAILED, OK
+from jobs.operations.archive import backup
+from jobs.operations.exports import export, write_export
+from jobs.registry.runs import FAILED, OK
 from jobs.schedule.config import Job
 from jobs.schedule.drop import new_files
 from jobs.schedule.journal import FOLDER, Journal
@@ -81,13 +81,13 @@ class _Work:
             self._do(partial(file.load, self.workspace), about=file.path.name)
 
     def _train(self) -> str:
-        from jobs.workflows import train  # a run that finds nothing new need not import torch
+        from jobs.tasks.workflows import train  # a run that finds nothing new need not import torch
 
         job = self.job
         return " ".join(map(str, train(self.workspace, job.task, job.model, self._options(), scheduled=True)))
 
     def _score(self) -> str:
-        from jobs.workflows import score
+        from jobs.tasks.workflows import score
 
         return " ".join(map(str, score(self.workspace, self.job.task, self._options())))
 

@@ -29,7 +29,7 @@ def export(what: str, out: Path) -> None:
 
 
 def write_file(table: pd.DataFrame, path: Path) -> None:
-    from jobs.exports import write_export
+    from jobs.operations.exports import write_export
 
     write_export(table, path)
     as_of = f", as of {table['as_of'].max():%Y-%m-%d}" if "as_of" in table and len(table) else ""

@@ -44,7 +44,7 @@ def failures(machine: str, symptom: str | None, by: str, explain: bool, top: int
 
 
 def show_failures(ranking: pd.DataFrame, explain: bool = False) -> None:
-    from jobs.plain import rows_of
+    from wrenchgraph.answers.common.plain import rows_of
 
     numbers = {
         "hours": ("downtime_hours", ",.2f"),

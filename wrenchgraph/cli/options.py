@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from jobs.task import TASKS
+from jobs.tasks.task import TASKS
 from wrenchgraph.cli.output import ProgressBars
 from wrenchgraph.settings import DEFAULT_HOME
 

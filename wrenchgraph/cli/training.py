@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from jobs.task import TASKS
+from jobs.tasks.task import TASKS
 from wrenchgraph.cli.export import write_file
 from wrenchgraph.cli.options import (
     DAY,
@@ -22,7 +22,7 @@ from wrenchgraph.cli.options import (
 from wrenchgraph.cli.output import say
 
 if TYPE_CHECKING:
-    from jobs.runs import Run
+    from jobs.registry.runs import Run
 
 model_option = click.option(
     "--model",

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import pandas as pd
 from fastapi import APIRouter, Depends, HTTPException, Query, Request
 
-from jobs.plain import rows_of, with_rows
+from wrenchgraph.answers.common.plain import rows_of, with_rows
 from wrenchgraph.attributes import parse_attributes
 from wrenchgraph.web import answers
 from wrenchgraph.web.answers import Page

@@ -8,9 +8,9 @@ import pandas as pd
 from fastapi import HTTPException, Request, Response
 from fastapi.responses import HTMLResponse
 
-from jobs.plain import rows_of
 from kg_ingest.spreadsheet import csv_text
 from recommender.text.wording import counted
+from wrenchgraph.answers.common.plain import rows_of
 from wrenchgraph.errors import UnavailableError, WrenchgraphError
 from wrenchgraph.web import formats
 

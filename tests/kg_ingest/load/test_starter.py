@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 
-from jobs.materials.records import read_records
+from jobs.tasks.materials.records import read_records
 from kg_ingest.load.loading import ingest
 from kg_ingest.load.starter import CATALOGUE, load_starter
 from kg_ingest.options import ReadOptions

@@ -4,8 +4,8 @@ from itertools import pairwise
 
 import pandas as pd
 
-from jobs.plain import rows_of
 from recommender.text.wording import counted
+from wrenchgraph.answers.common.plain import rows_of
 from wrenchgraph.web.charts.canvas import Chart, Ticks, count_axis, percent_ticks
 from wrenchgraph.web.formats import day, failure_name, link, percent, shortened
 

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 import pandas as pd
 from fastapi import APIRouter, Query, Request, Response
 
-from jobs.plain import rows_of
+from wrenchgraph.answers.common.plain import rows_of
 from wrenchgraph.web import formats
 from wrenchgraph.web.asking import PageNumber, Search, ThePlant
 from wrenchgraph.web.charts.ashby import ashby, choose_axes

@@ -1,1 +1,0 @@
-"""Ranking materials for parts: the export, the task and the look-up."""

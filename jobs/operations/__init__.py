@@ -1,0 +1,1 @@
+"""Backup, restore, unloading and exports."""

@@ -1,0 +1,100 @@
+"""The tables that `export` writes."""
+
+from collections.abc import Callable
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from xlsxwriter.exceptions import FileCreateError
+
+from cypher.store import Reader
+from jobs.errors import JobError
+from jobs.tasks.failures.records import TRIPLE, export_orders, export_triples
+from jobs.tasks.freshness import is_stale, published_are_stale, stale_note
+from jobs.tasks.lists import renumbered, unfinished_load, whole_lists
+from jobs.tasks.materials.records import remembered_records
+from jobs.workspace import Workspace
+from kg_ingest.spreadsheet import write_table
+from recommender.materials.knowledge.screening import Standing, screen
+from recommender.materials.records import Design
+
+
+def export(workspace: Workspace, what: str) -> pd.DataFrame:
+    """Where it holds results, `attrs` says whether they are `stale`, and has that among its `notes`."""
+    if what not in _EXPORTS:
+        raise JobError(f"Cannot export {what!r}. Choose from {', '.join(_EXPORTS)}.")
+    with workspace.store.reading() as graph:
+        table = _EXPORTS[what](workspace, graph)
+        unfinished = graph.query("runs/unfinished_loads").to_numpy()
+    table.attrs["notes"] = [*table.attrs.get("notes", []), *(unfinished_load(*one) for one in unfinished)]
+    return table
+
+
+def write_export(table: pd.DataFrame, path: Path) -> None:
+    try:
+        write_table(table, path)
+    except FileCreateError as error:  # the workbook writer's own wrapping of an OSError
+        raise JobError(f"Cannot write {path}: {error.args[0].strerror}") from error
+
+
+def _top_tens(workspace: Workspace, graph: Reader, task: str) -> pd.DataFrame:
+    """No row breaks a limit that the records hold now, whatever they held at the scoring."""
+    lists = whole_lists(graph, f"results/{task}")
+    if lists.empty:
+        raise JobError(f"No {task} have been written back yet. Run `wrenchgraph refresh`.")
+    as_of = {run: graph.query("runs/one", run=run)["as_of"][0] for run in lists["run"].unique()}
+    stale = bool(lists.pop("broken").any()) or any(is_stale(workspace, graph, task, run) for run in as_of)
+    if task == "failures":
+        allowed = ~(lists.pop("ignored") | (lists.pop("retired") <= datetime.now()))
+    else:
+        allowed = _meet_requirements(remembered_records(workspace, graph).design, lists)
+    lists = lists.assign(as_of=lists["run"].map(as_of), stale=stale)
+    return _marked(renumbered(lists[allowed]), task, stale)
+
+
+def _meet_requirements(design: Design, lists: pd.DataFrame) -> np.ndarray:
+    which, asked = pd.factorize(design.parts.table["requirements"])
+    parts = pd.Index(design.parts.table["part"]).get_indexer(lists["part"])
+    materials = design.catalogue.ids.get_indexer(lists["material"])
+    known = np.flatnonzero((parts >= 0) & (materials >= 0))
+    meets = np.zeros(len(lists), bool)
+    for limits, places in pd.Series(known).groupby(which[parts[known]]):
+        meets[places] = screen(design.catalogue, asked[limits])[materials[places]] == Standing.PASSES
+    return meets
+
+
+def _marked(table: pd.DataFrame, task: str, stale: bool) -> pd.DataFrame:
+    table.attrs = {"stale": stale, "notes": [stale_note(task)] if stale else []}
+    return table
+
+
+def _triples(_: Workspace, graph: Reader) -> pd.DataFrame:
+    triples = pd.concat([export_triples(graph), graph.query("export/design_triples")])
+    return triples.sort_values(TRIPLE, ignore_index=True)
+
+
+def _histories(_: Workspace, graph: Reader) -> pd.DataFrame:
+    """Each machine's failures by date, then each part's materials."""
+    machines = export_orders(graph).sort_values("machine", kind="stable").drop(columns="description")
+    parts = graph.query("export/part_histories").sort_values(["part", "material"])
+    return pd.concat([machines, parts], ignore_index=True)
+
+
+def _derived(workspace: Workspace, graph: Reader) -> pd.DataFrame:
+    orders = graph.query("results/derived")
+    if orders.empty:
+        raise JobError("No failure is derived from text. That happens at `refresh`, for a log without codes.")
+    order = ["failure", "date", "work_order", "cause", "remedy", "part"]
+    stale = published_are_stale(workspace, graph, "failures")
+    return _marked(orders.sort_values(order, ignore_index=True), "failures", stale)
+
+
+_EXPORTS: dict[str, Callable[[Workspace, Reader], pd.DataFrame]] = {
+    "failures": partial(_top_tens, task="failures"),
+    "materials": partial(_top_tens, task="materials"),
+    "triples": _triples,
+    "histories": _histories,
+    "derived": _derived,
+}

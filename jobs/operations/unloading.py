@@ -1,0 +1,20 @@
+"""Taking a load out again."""
+
+from jobs.registry import runs
+from jobs.tasks import workflows
+from jobs.tasks.task import TASKS
+from jobs.workspace import Workspace
+from kg_ingest.load import loading
+from recommender.options import Options
+
+
+def unload(workspace: Workspace, load: str, options: Options) -> int:
+    """Unload, then score again: the live lists rest on what went, and may have lost rows with it."""
+    deleted = loading.unload(workspace.store, load)
+    with workspace.store.reading() as graph:
+        if not graph.query("loads")["complete"].all():
+            return deleted
+        trained = [task for task in TASKS if runs.live_run(graph, task) is not None]
+    for task in trained:
+        workflows.score_task(workspace, task, options)
+    return deleted

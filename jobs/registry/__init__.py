@@ -1,0 +1,1 @@
+"""What was done and kept: runs, model files, published lists and backtests."""

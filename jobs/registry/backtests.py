@@ -1,0 +1,54 @@
+"""The latest backtest of each kind, kept in the workspace: it takes minutes, and a page cannot wait."""
+
+import json
+from typing import Any
+
+import pandas as pd
+
+from cypher.drafts import drafted
+from jobs.registry import runs
+from jobs.workspace import Workspace
+from recommender.backtest import Backtest
+
+VERSION = 1
+KINDS = ("failures", "diagnosis", "materials")
+
+
+def keep(workspace: Workspace, what: str, model: str, result: Backtest) -> None:
+    """A folder that cannot be written must not cost the result, so that only adds a note to it."""
+    kept = {
+        "version": VERSION,
+        "what": what,
+        "model": model,
+        "made": runs.now().isoformat(timespec="seconds"),
+        "verdict": result.verdict,
+        "notes": result.notes,
+        "figures": _rows(result.figures),
+        "calibration": _rows(result.calibration),
+    }
+    folder = workspace.home / "backtests"
+    try:
+        with drafted(folder / f"{what}.json") as draft:
+            draft.write_text(json.dumps(kept, indent=1), encoding="utf-8")
+    except OSError as error:
+        result.notes.append(
+            f"This result could not be kept for the Trust page in {folder}: {error.strerror}."
+        )
+
+
+def latest(workspace: Workspace) -> list[dict[str, Any]]:
+    """One that is damaged or of another version counts as never made: running it again mends that."""
+    found = []
+    for what in KINDS:
+        try:
+            kept = json.loads((workspace.home / "backtests" / f"{what}.json").read_bytes())
+        except (FileNotFoundError, ValueError):
+            continue
+        if isinstance(kept, dict) and kept.pop("version", None) == VERSION:
+            tables = {name: pd.DataFrame(kept[name]) for name in ("figures", "calibration")}
+            found.append(kept | tables | {"made": pd.Timestamp(kept["made"])})
+    return found
+
+
+def _rows(table: pd.DataFrame | None) -> list[dict[str, Any]]:
+    return [] if table is None else json.loads(table.to_json(orient="records", double_precision=15))

@@ -1,0 +1,1 @@
+"""Failures and materials, each from its records through training and scoring to the write-back."""

@@ -1,0 +1,81 @@
+"""Fleet-wide facts about failures: the costly part of a look-up, and the same for each machine."""
+
+from collections.abc import Callable, Sequence
+from datetime import datetime, timedelta
+from typing import Any, TypeVar
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from cypher import schema
+from cypher.keys import key_of
+from cypher.store import Reader, frame_of
+from jobs.tasks.digests import Digest
+from jobs.workspace import Workspace
+from kg_ingest.recognise.catch_all import is_catch_all
+from recommender.failures.explain.dossier import LATELY_DAYS
+from recommender.failures.explain.profile import Profile, profiles
+
+T = TypeVar("T")
+
+DIGESTED = ("losses", "occurrences", "findings")
+FAILURES_PER_QUERY = 250
+
+
+def keep_digest(workspace: Workspace, graph: Reader, run: str, as_of: datetime) -> None:
+    failures = list(graph.ids(schema.FAILURE).values())
+    tables = {name: _queried(graph, name, failures, as_of) for name in DIGESTED}
+    Digest.of(workspace, graph, "failures", run, as_of).write(tables)
+
+
+class Facts:
+    """Read failure by failure as they are asked for, and good for one revision of the graph."""
+
+    def __init__(self, workspace: Workspace, graph: Reader, run: str | None, as_of: datetime) -> None:
+        """`run` is the last scoring, which may have derived failures from text."""
+        self._digest, self._as_of = Digest.of(workspace, graph, "failures", run, as_of), as_of
+        self._entries: dict[str, dict[str, Any]] = {}
+        self._profiles: dict[str, Profile] = {}
+
+    def entries(self, graph: Reader, failures: list[str]) -> list[dict[str, Any]]:
+        """Each failure's catalogue entry, with the mean downtime and cost of its orders."""
+
+        def read(missing: list[str]) -> dict[str, dict[str, Any]]:
+            named = graph.query("failures/catalogue", failures=[key_of(failure) for failure in missing])
+            named = named.set_index("failure").reindex(missing)
+            losses = self._table(graph, "losses", missing).set_index("failure").reindex(missing).round(4)
+            words = named["name"].fillna("") + " " + named.index
+            # One that is not in the graph was derived by a model that has not been scored with yet.
+            named = named.assign(catch_all=is_catch_all(words), derived=named["derived"].ne(False))
+            return pd.concat([named, losses], axis=1).to_dict("index")
+
+        return _completed(self._entries, failures, read)
+
+    def profiles(self, graph: Reader, failures: list[str]) -> list[Profile]:
+        def read(missing: list[str]) -> dict[str, Profile]:
+            tables = (self._table(graph, name, missing) for name in ("occurrences", "findings"))
+            return profiles(missing, *tables)
+
+        return _completed(self._profiles, failures, read)
+
+    def _table(self, graph: Reader, name: str, failures: list[str]) -> pd.DataFrame:
+        if (table := self._digest.read(name)) is None:
+            return _queried(graph, name, failures, self._as_of)
+        return frame_of(table.filter(pc.is_in(table["failure"], value_set=pa.array(failures))))
+
+
+def _queried(graph: Reader, name: str, failures: Sequence[str], as_of: datetime) -> pd.DataFrame:
+    days = {"as_of": as_of} | ({"lately": as_of - timedelta(LATELY_DAYS)} if name == "occurrences" else {})
+    keys = [key_of(failure) for failure in failures]
+    tables = [
+        graph.query(f"failures/{name}", failures=keys[start : start + FAILURES_PER_QUERY], **days)
+        for start in range(0, len(keys), FAILURES_PER_QUERY)
+    ]
+    return pd.concat(tables, ignore_index=True)
+
+
+def _completed(known: dict[str, T], wanted: list[str], read: Callable[[list[str]], dict[str, T]]) -> list[T]:
+    if missing := [failure for failure in wanted if failure not in known]:
+        known.update(read(missing))
+    return [known[failure] for failure in wanted]

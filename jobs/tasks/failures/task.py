@@ -1,0 +1,94 @@
+"""Failures as a `jobs.tasks.task.Task`."""
+
+from datetime import datetime
+
+import numpy as np
+import pandas as pd
+
+from cypher import schema
+from cypher.keys import keys_of
+from cypher.store import Reader, Writer
+from jobs.tasks.failures import facts
+from jobs.tasks.failures.records import export as export  # a part of the task
+from jobs.tasks.failures.records import without_ignored
+from jobs.tasks.lists import renumbered
+from jobs.workspace import Workspace
+from recommender.backtest import Backtest
+from recommender.errors import RecommenderError
+from recommender.failures import training
+from recommender.failures.backtest import Trial
+from recommender.failures.log import Cases
+from recommender.failures.model import RECIPES, FailureModel, grouping_of, likeliest, log_of, top_tens
+from recommender.failures.rankers.lesson import Inquiry
+from recommender.failures.records import FailureRecords
+from recommender.gate import Trained
+from recommender.options import Options
+from recommender.storage import State
+
+MODELS = tuple(RECIPES)
+RESULTS = schema.LIKELY_FAILURE
+
+
+def train(records: FailureRecords, model: str | None, live: State | None, options: Options) -> Trained:
+    rival = FailureModel.from_state(live, options.device) if live else None
+    return training.train(records, model, rival, options)
+
+
+def rank(records: FailureRecords, state: State, options: Options) -> pd.DataFrame:
+    ranker = FailureModel.from_state(state, options.device)
+    log = log_of(records, ranker.grouping)
+    if not len(log.events):
+        raise RecommenderError("No corrective work order has a failure code. Run `wrenchgraph refresh`.")
+    in_service_on = records.as_of if records.is_past else max(records.as_of, datetime.now())
+    cases = Cases.on(log.today, np.flatnonzero(~(records.machines["retired"] <= in_service_on)))
+    if not len(cases):
+        return pd.DataFrame(columns=["machine", "rank", "failure", "probability"])
+
+    def lists_of(block: Inquiry, chances: np.ndarray) -> pd.DataFrame:
+        return top_tens(
+            log, *likeliest(chances), pd.DataFrame({"machine": log.machines[block.cases.machine]})
+        )
+
+    lists = ranker.map_chances(Inquiry(log, cases), lists_of, options.progress)
+    return renumbered(without_ignored(pd.concat(lists, ignore_index=True), records))
+
+
+def lists_stand(graph: Reader, run: str) -> bool:
+    return False  # a machine's retirement comes with the day alone
+
+
+def publish(graph: Writer, records: FailureRecords, state: State, ranking: pd.DataFrame, run: str) -> None:
+    """Derived failures are results too: they come before the lists that name them, and go after."""
+    grouping = grouping_of(state)
+    _regroup(graph, grouping.assignments(records) if grouping else records.orders.iloc[:0])
+    results = ranking.assign(owner=keys_of(ranking["machine"]), other=keys_of(ranking["failure"]))
+    graph.replace_results(RESULTS, results, run)
+    graph.query("failures/drop_unused_derived")
+
+
+def keep_digest(workspace: Workspace, graph: Reader, records: FailureRecords, run: str) -> None:
+    facts.keep_digest(workspace, graph, run, records.as_of)
+
+
+def backtest(
+    records: FailureRecords, what: str, model: str, options: Options, test_from: datetime | None
+) -> Backtest:
+    if what == "diagnosis" and records.orders[["failure", "description"]].dropna().empty:
+        raise RecommenderError("No corrective work order has both a description and a failure code.")
+    trial = Trial.prepare(records, model, options, test_from)
+    return trial.diagnosis() if what == "diagnosis" else trial.failures()
+
+
+def _regroup(graph: Writer, orders: pd.DataFrame) -> None:
+    """Write only the orders whose derived failure changed."""
+    links = pd.DataFrame({"owner": keys_of(orders["work_order"]), "other": keys_of(orders["failure"])})
+    graph.mention(
+        schema.FAILURE, pd.DataFrame({"wg_key": links["other"], "id": orders["failure"]}).drop_duplicates()
+    )
+    changed = (
+        pd.concat([links, graph.query("failures/grouped_orders")])
+        .drop_duplicates(keep=False)["owner"]
+        .unique()
+    )
+    new_links = links[links["owner"].isin(changed)]
+    graph.put(schema.WORK_ORDER, pd.DataFrame({"wg_key": changed}), {schema.GROUPED_AS: new_links})

@@ -1,0 +1,76 @@
+"""Whether written-back results still answer for the records that the graph holds now."""
+
+import hashlib
+import json
+from datetime import datetime
+
+import pandas as pd
+
+from cypher import schema
+from cypher.store import Reader
+from jobs.tasks.failures.records import export
+from jobs.tasks.materials.records import remembered_records
+from jobs.tasks.task import TaskRecords
+from jobs.workspace import Workspace
+
+QUICK_RECORDS = 20_000
+"""Work orders and readings. A look-up does not wait for more to be compared, and takes any load as news."""
+
+
+def fingerprint(records: TaskRecords) -> str:
+    digest = hashlib.sha256()
+    for table in records.tables:
+        digest.update(pd.util.hash_pandas_object(table, index=False).to_numpy().tobytes())
+    return digest.hexdigest()[:16]
+
+
+def basis(graph: Reader, records: TaskRecords | None) -> dict[str, str | None]:
+    """What a scoring notes in its details, for `is_stale` to compare with."""
+    return {"fingerprint": fingerprint(records) if records else None, "loaded": graph.loaded_state()[1]}
+
+
+def stale_note(task: str) -> str:
+    return (
+        f"The {task} results are out of date: records have been loaded or taken out since they were scored. "
+        "Run `wrenchgraph score`."
+    )
+
+
+def is_stale(workspace: Workspace, graph: Reader, task: str, run: str, quick: bool = False) -> bool:
+    """Whether the records of the task have changed since that scoring."""
+
+    def judge() -> bool:
+        scoring = graph.query("runs/one", run=run).iloc[0]
+        details = json.loads(scoring["details"])
+        if workspace.is_mid_load(graph):
+            return True
+        if not _loads_differ(graph, details, scoring["started"]):
+            return False
+        if quick and graph.count(schema.WORK_ORDER) + graph.count(schema.READING) > QUICK_RECORDS:
+            return True
+        records = _records(workspace, graph, task, scoring["as_of"].to_pydatetime())
+        if records is None:
+            return details.get("fingerprint") is not None
+        return records.is_past or fingerprint(records) != details.get("fingerprint")
+
+    return workspace.remembered(f"stale {run} {quick}", graph, judge)
+
+
+def published_are_stale(workspace: Workspace, graph: Reader, task: str) -> bool:
+    return any(
+        is_stale(workspace, graph, task, run) for run in graph.query("runs/published", task=task)["run"]
+    )
+
+
+def _loads_differ(graph: Reader, details: dict[str, str], scored: datetime) -> bool:
+    if "loaded" in details:
+        return details["loaded"] != graph.loaded_state()[1]
+    return bool((graph.query("loads")["started"] >= scored).any())  # release 0.1.0 noted no token
+
+
+def _records(workspace: Workspace, graph: Reader, task: str, as_of: datetime) -> TaskRecords | None:
+    if task == "failures":
+        records = export(graph)
+        return records and records.before(as_of)
+    design_records = remembered_records(workspace, graph)
+    return None if design_records.design.used.empty else design_records

@@ -1,0 +1,1 @@
+"""The materials task: from the graph to the recommender and back."""

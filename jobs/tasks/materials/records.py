@@ -1,0 +1,133 @@
+"""The exports of parts and materials, sorted so that both stores give the same tables."""
+
+import json
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cache, cached_property
+
+import numpy as np
+import pandas as pd
+
+from cypher.store import Reader, frame_of
+from jobs.days import today
+from jobs.tasks.digests import Digest
+from jobs.workspace import Workspace
+from kg_ingest.parse.properties import display_unit
+from recommender.materials.catalogue import Catalogue, Unit
+from recommender.materials.knowledge.screening import Requirement
+from recommender.materials.parts import PROCESS, PRODUCT, Parts
+from recommender.materials.records import Design
+
+EXPORTS = ("parts", "part_histories", "materials", "design_triples", "design_values")
+REPLACEMENTS = "replacements"
+
+
+@dataclass(frozen=True)
+class MaterialRecords:
+    tables: list[pd.DataFrame]
+    as_of: datetime
+    is_past = False  # a parts list has no dates
+
+    @cached_property
+    def design(self) -> Design:
+        parts, uses, materials, triples, values = self.tables
+        return Design(_parts(parts, uses, triples, values), _catalogue(materials, triples, values))
+
+    def units_of(self, label: str) -> dict[str, str]:
+        """The SI unit of each property that some `Part` or `Material` has."""
+        values = self.tables[-1]
+        return _units(values[values["head_type"] == label])
+
+
+def read_records(graph: Reader, as_of: datetime | None = None) -> MaterialRecords:
+    tables = [graph.query(f"export/{name}") for name in EXPORTS]
+    return MaterialRecords(
+        [table.sort_values(list(table), ignore_index=True) for table in tables], as_of or today()
+    )
+
+
+def keep_digest(workspace: Workspace, graph: Reader, records: MaterialRecords, run: str) -> None:
+    tables = dict(zip(EXPORTS, records.tables, strict=True))
+    tables[REPLACEMENTS] = graph.query(f"materials/{REPLACEMENTS}")
+    Digest.of(workspace, graph, "materials").write(tables)
+
+
+def remembered_records(workspace: Workspace, graph: Reader) -> MaterialRecords:
+    def read() -> MaterialRecords:
+        digest = Digest.of(workspace, graph, "materials")
+        tables = [frame_of(table) for name in EXPORTS if (table := digest.read(name)) is not None]
+        return MaterialRecords(tables, today()) if len(tables) == len(EXPORTS) else read_records(graph)
+
+    return workspace.remembered("design records", graph, read)
+
+
+def remembered_replacements(workspace: Workspace, graph: Reader) -> pd.DataFrame:
+    """One row for each material of each replaced part."""
+
+    def read() -> pd.DataFrame:
+        table = Digest.of(workspace, graph, "materials").read(REPLACEMENTS)
+        replaced = graph.query(f"materials/{REPLACEMENTS}") if table is None else frame_of(table)
+        replaced = replaced.dropna(subset="material")
+        return replaced.assign(material=replaced["material"].str.split("; ")).explode("material")
+
+    return workspace.remembered(REPLACEMENTS, graph, read)
+
+
+def _parts(parts: pd.DataFrame, uses: pd.DataFrame, triples: pd.DataFrame, values: pd.DataFrame) -> Parts:
+    ids = pd.Index(parts["part"])
+    decode = cache(lambda text: tuple(Requirement(**fields) for fields in json.loads(text)))
+    requirements = pd.Series(
+        [decode(text) for text in parts["requirements"].fillna("[]").tolist()], dtype=object
+    )
+    contains = triples[triples["head_type"] == "Product"]
+    products = _by_row(ids, contains["tail"], kind=PRODUCT, value=contains["head"])
+    low, high = _ranges(values, "Part", ids)
+    return Parts(
+        parts.assign(name=parts["name"].fillna(""), requirements=requirements),
+        pd.concat([products, _facts(triples, "Part", ids)], ignore_index=True),
+        (low.fillna(high) + high.fillna(low)) / 2,
+        _by_row(ids, uses["part"], material=uses["material"]),
+    )
+
+
+def _catalogue(materials: pd.DataFrame, triples: pd.DataFrame, values: pd.DataFrame) -> Catalogue:
+    table = (
+        materials.assign(name=materials["name"].fillna(materials["material"]))
+        .fillna("")
+        .set_index("material")
+    )
+    low, high = _ranges(values, "Material", table.index)
+    known = low.notna() | high.notna()
+    shown = {name: display_unit(name, unit) for name, unit in _units(values).items()}
+    return Catalogue(
+        table,
+        _facts(triples, "Material", table.index),
+        low.fillna(-np.inf).where(known),
+        high.fillna(np.inf).where(known),
+        {name: Unit(unit.name, unit.scale, unit.offset) for name, unit in shown.items()},
+    )
+
+
+def _facts(triples: pd.DataFrame, label: str, ids: pd.Index) -> pd.DataFrame:
+    own = triples[triples["head_type"] == label]
+    kinds = own["relation"].mask(own["tail_type"] == "Process", PROCESS)
+    return _by_row(ids, own["head"], kind=kinds, value=own["tail"])
+
+
+def _ranges(values: pd.DataFrame, label: str, ids: pd.Index) -> tuple[pd.DataFrame, pd.DataFrame]:
+    own = values[values["head_type"] == label]
+    low, high = (
+        own.pivot(index="head", columns="property", values=end).reindex(ids) for end in ("low", "high")
+    )
+    return low.reset_index(drop=True), high.reset_index(drop=True)
+
+
+def _by_row(ids: pd.Index, owners: pd.Series, **columns: pd.Series | str) -> pd.DataFrame:
+    """A load beside a look-up can add an owner between two queries; it is left for the next one."""
+    table = pd.DataFrame({"row": pd.Series(ids.get_indexer(owners), owners.index), **columns})
+    return table[table["row"] >= 0].reset_index(drop=True)
+
+
+def _units(values: pd.DataFrame) -> dict[str, str]:
+    distinct = values.drop_duplicates("property")
+    return dict(zip(distinct["property"], distinct["unit"].fillna(""), strict=True))

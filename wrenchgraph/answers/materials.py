@@ -1,0 +1,143 @@
+"""Materials for one part. A plain question reads the written-back list; any other is scored on the spot."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from cypher.keys import key_of
+from cypher.schema import PART
+from cypher.store import Reader
+from jobs.days import today
+from jobs.errors import JobError
+from jobs.registry import runs
+from jobs.tasks.freshness import is_stale, stale_note
+from jobs.tasks.lists import find, whole_lists
+from jobs.tasks.materials.records import remembered_records, remembered_replacements
+from jobs.workspace import Workspace
+from recommender.materials.explain.shortlist import Question, shortlist
+from recommender.materials.knowledge.properties import nearness
+from recommender.materials.knowledge.screening import Standing, screen
+from recommender.materials.parts import Parts
+from recommender.materials.records import Design
+from recommender.metrics import TOP
+from wrenchgraph.answers.common.part_question import (
+    Attributes,
+    described_part,
+    material_to_replace,
+    order_by,
+    unfamiliar,
+    with_requirements,
+)
+
+UNTRAINED = "No model has been trained, so the order rests on the catalogue and on similar parts alone."
+
+
+class Scores(NamedTuple):
+    values: np.ndarray
+    """[materials] A negative one only sets the order, and is not shown."""
+    model: str
+    as_of: datetime
+    notes: Sequence[str] = ()
+    stale: bool = False
+
+
+def look_up(
+    workspace: Workspace,
+    part: str | None,
+    *,
+    name: str | None,
+    attributes: Attributes,
+    require: Sequence[str],
+    like: str | None,
+    by: str | None,
+    top: int,
+) -> pd.DataFrame:
+    if top < 1:
+        raise JobError("Ask for at least one row.")
+    if not (part or name or attributes or require or like or by):
+        raise JobError("Name a part, describe one, or give a requirement, a material to replace or an order.")
+    with workspace.store.reading() as graph:
+        part = find(graph, PART, part) if part else None
+        records = remembered_records(workspace, graph)
+        design = records.design
+        if not design.joining.candidates.any():
+            raise JobError(
+                "The graph holds no materials. Load a parts list or a catalogue with `wrenchgraph ingest`."
+            )
+        described = described_part(records, part, name, attributes)
+        question = Question(
+            with_requirements(records, described, require),
+            top,
+            like=material_to_replace(graph, design, like) if like else None,
+            by=order_by(design, by) if by else None,
+        )
+        scores = None
+        if question.like is not None:
+            scores = Scores(nearness(design.catalogue, question.like), "nearness", today())
+        elif part and not (name or attributes or require or by) and top <= TOP:
+            scores = _written_back(workspace, graph, design, question, part)
+        # A further limit on a known part only screens: the model would take it for another part.
+        scores = scores or _live(workspace, graph, design, described if part else question.part)
+        replaced = remembered_replacements(workspace, graph)
+    frame = shortlist(design, question, scores.values, replaced[replaced["date"] < scores.as_of])
+    frame["score"] = frame["score"].where(frame["score"] >= 0)
+    notes = [
+        *scores.notes,
+        *(unfamiliar(design, described) if name or attributes else ()),
+        *frame.attrs["notes"],
+    ]
+    frame.attrs |= {
+        "notes": notes,
+        "as_of": scores.as_of,
+        "model": scores.model,
+        "stale": scores.stale,
+        "part": part,
+        "name": described.table["name"].iloc[0],
+        "made_of": described.uses["material"].tolist(),
+        "like": None if question.like is None else design.catalogue.ids[question.like],
+    }
+    return frame
+
+
+def _written_back(
+    workspace: Workspace, graph: Reader, design: Design, question: Question, part: str
+) -> Scores | None:
+    """None where there is no list, or where a load since the last scoring has changed what passes."""
+    listed = whole_lists(graph, "materials/suggested", part=key_of(part))
+    passes = design.joining.candidates & (screen(design.catalogue, question.requirements) == Standing.PASSES)
+    rows = design.catalogue.ids.get_indexer(listed["material"])
+    if len(rows) != min(TOP, passes.sum()) or (rows < 0).any() or not passes[rows].all():
+        return None
+    values = design.scores(question.part, design.rough_chances(question.part))[0] - 2
+    values[rows] = listed["score"]
+    if listed.empty:
+        live = runs.live_run(graph, "materials")
+        return None if live is None else Scores(values, live["model"], today())
+    run = graph.query("runs/one", run=listed["run"].iloc[0]).iloc[0]
+    stale = is_stale(workspace, graph, "materials", listed["run"].iloc[0])
+    notes = [stale_note("materials")] if stale else []
+    return Scores(values, run["model"], run["as_of"].to_pydatetime(), notes, stale)
+
+
+def _live(workspace: Workspace, graph: Reader, design: Design, part: Parts) -> Scores:
+    is_described = len(part.facts) or len(part.traits) or part.numbers.count().any()
+    run = workspace.remembered("materials run", graph, lambda: runs.live_run(graph, "materials"))
+    if run is None and len(design.used) and is_described and not design.catalogue.described.any():
+        runs.require_live_run(graph, "materials")
+    if run is None or design.used.empty or not is_described:
+        scores = design.scores(part, design.rough_chances(part))[0]
+        return Scores(scores, "catalogue", today(), [UNTRAINED] if is_described else [])
+
+    from jobs.registry import models
+    from recommender.materials.model import MaterialModel  # only now, as it imports torch
+
+    model = workspace.remembered(
+        "materials model",
+        graph,
+        lambda: MaterialModel.from_state(models.load(workspace, graph, run["trained_by"]), "cpu"),
+    )
+    chances = model.chances(design.parts.among_siblings(part), design.used)[:1]
+    return Scores(design.scores(part, chances)[0], run["model"], today())
