@@ -1,8 +1,6 @@
 """Sizes far above real use. What exceeds one is refused before it can exhaust the memory."""
 
 import csv
-import re
-import zipfile
 from pathlib import Path
 
 from kg_ingest.errors import IngestError
@@ -13,9 +11,7 @@ COLUMNS = 1_000
 CELLS = 100_000_000
 CELL_LENGTH = csv.field_size_limit()
 ID_LENGTH = 1_500  # Neo4j cannot index more than 8 kB
-LONG_CELL = f"a cell is longer than the limit of {CELL_LENGTH:,} characters, or a quotation is never closed"
-
-_CHUNK = 2**24
+LONG_CELL = f"a cell is longer than the limit of {CELL_LENGTH:,} characters"
 
 
 def check_file(path: Path) -> None:
@@ -30,28 +26,37 @@ def check_shape(rows: int, columns: int) -> None:
         raise IngestError(f"it spans {rows:,} rows of {columns} cells, and the limit is {CELLS:,} cells.")
 
 
-def check_workbook(path: Path) -> None:
-    """A small workbook can unpack to a huge one, and one far-off cell makes a sheet span all before it."""
-    try:
-        with zipfile.ZipFile(path) as archive:
-            if (size := sum(entry.file_size for entry in archive.infolist())) > UNPACKED_BYTES:
-                raise IngestError(
-                    f"it unpacks to {size / 1e9:.1f} GB, and the limit is {UNPACKED_BYTES / 1e9:g} GB."
-                )
-            for name in archive.namelist():
-                if "worksheets/" in name:
-                    check_shape(*_span(archive, name))
-    except zipfile.BadZipFile:
-        raise IngestError("it is damaged, locked with a password, or no XLSX workbook.") from None
+class Allowance:
+    """How far a workbook may grow when it is opened: a fixed amount, and more for each byte of the file.
 
+    Real ones stay well within it. A stray cell, a repeat or a shared text can make gigabytes of a few bytes.
+    """
 
-def _span(archive: zipfile.ZipFile, name: str) -> tuple[int, int]:
-    """The last row and column that hold a value; a cell that is only formatted closes its own tag."""
-    rows, letters = 0, {b"A"}
-    with archive.open(name) as sheet:
-        while chunk := sheet.read(_CHUNK):
-            if cells := re.findall(rb' r="([A-Z]{1,3})(\d{1,9})"[^<>/]*>', chunk):
-                letters.update(column for column, _ in cells)
-                rows = max(rows, int(cells[-1][1]))
-    numbers = (sum((code - 64) * 26**place for place, code in enumerate(column[::-1])) for column in letters)
-    return rows, max(numbers)
+    def __init__(self, file_bytes: int) -> None:
+        self.unpacked = min(UNPACKED_BYTES, 100_000_000 + 200 * file_bytes)
+        self.spanned = 12_000_000 + 5 * file_bytes
+        self.cells = 1_000_000 + 2 * file_bytes
+        self.characters = 40_000_000 + 20 * file_bytes
+
+    def unpack(self, size: int) -> None:
+        if size > self.unpacked:
+            raise IngestError(
+                f"it unpacks to {size / 1e6:,.0f} MB, and the limit for it is {self.unpacked / 1e6:,.0f} MB."
+            )
+
+    def span(self, rows: int, columns: int, copies: int = 1) -> None:
+        self.spanned -= rows * columns * copies
+        if self.spanned < 0:
+            raise IngestError(
+                f"a sheet spans {rows:,} rows of {columns:,} cells, most of them empty. "
+                "Delete the stray cells below or beside the table."
+            )
+        check_shape(rows, columns)
+
+    def fill(self, cells: int, characters: int) -> None:
+        self.cells -= cells
+        self.characters -= characters
+        if min(self.cells, self.characters) < 0:
+            raise IngestError(
+                "it repeats cells or long texts so often that it would fill the memory. Save it as CSV."
+            )

@@ -14,7 +14,9 @@ from kg_ingest.errors import IngestError, UnsettledError
 from kg_ingest.names import listed, squashed
 from kg_ingest.options import ReadOptions
 from kg_ingest.parse.numbers import decimal_marks
-from kg_ingest.read.files import Grid, Recognise, read_grids
+from kg_ingest.read.files import read_grids
+from kg_ingest.read.grids import Grid
+from kg_ingest.read.header_row import Recognise
 
 
 @dataclass
@@ -46,7 +48,7 @@ class Sheet:
 def read_sheets(source: Path | pd.DataFrame, options: ReadOptions, recognise: Recognise) -> list[Sheet]:
     file = source.name if isinstance(source, Path) else "DataFrame"
     try:
-        grids = read_grids(source, options, recognise)
+        grids, notes = read_grids(source, options, recognise)
     except UnsettledError as error:
         raise UnsettledError(f"{file}: {error.problem}", error.option, *error.choices) from None
     except IngestError as error:
@@ -56,8 +58,10 @@ def read_sheets(source: Path | pd.DataFrame, options: ReadOptions, recognise: Re
         if len(sheet.cells):
             alike.setdefault(frozenset(map(squashed, sheet.cells)), []).append(sheet)
     if not alike:
-        raise IngestError(f"{file}: it has no rows under a header.")
-    return [_stacked(sheets) for sheets in alike.values()]
+        raise IngestError(" ".join([f"{file}: it has no rows under a header.", *notes]))
+    sheets = [_stacked(sheets) for sheets in alike.values()]
+    sheets[0].notes = [f"{file}: {note}" for note in notes]
+    return sheets
 
 
 def matches(values: pd.Series, patterns: Iterable[str]) -> pd.Series:
@@ -77,7 +81,10 @@ def _sheet(file: str, grid: Grid) -> Sheet:
     repeated_header = pd.Series(True, index=cells.index)
     for place in names:
         repeated_header &= cells[place] == grid.header[place].strip()
-    rows = _has_content(grid.cells) & ~repeated_header
+    # A printed list has its page titles to the left of the table's frame.
+    rows = _has_content(grid.cells.loc[:, min(names, default=0) :]) & ~repeated_header | cells.index.isin(
+        grid.broken
+    )
     places = pd.DataFrame({"tab": grid.sheet, "line": cells.index, "overflow": _overflow(grid, names, rows)})
     typed = grid.typed.reindex(columns=list(names), fill_value=False)
     frames = (frame[rows].rename(columns=names).reset_index(drop=True) for frame in (cells, typed, places))
@@ -106,9 +113,12 @@ def _column_names(header: list[str]) -> dict[int, str]:
 
 
 def _overflow(grid: Grid, names: dict[int, str], rows: pd.Series) -> pd.Series:
-    """A separator inside a text pushes a row past the header, even if only by an empty cell."""
-    beyond = grid.cells.iloc[:, max(names, default=0) + 1 :]
-    shifted = beyond.notna().any(axis=1)
+    """A separator inside a text pushes a row past the header, even if only by an empty cell.
+
+    A row whose quoting is broken may be shifted too.
+    """
+    beyond = grid.cells.loc[:, max(names, default=0) + 1 :]
+    shifted = beyond.notna().any(axis=1) | beyond.index.isin(grid.broken)
     if grid.widths is not None and rows.any():
         shifted |= grid.widths > max(len(grid.header), np.bincount(grid.widths[rows]).argmax())
     overflow = [", ".join(row) for row in beyond[shifted].fillna("").to_numpy()]

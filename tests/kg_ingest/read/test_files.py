@@ -49,6 +49,8 @@ FORMS = {
     "header on each page": saved([HEADER, ROWS[0], HEADER, *ROWS[1:]]),
     "header case and spacing": saved([[" Work Order", "MACHINE ", "Date", "description", "COST"], *ROWS]),
     "trailing separator": saved([HEADER, *([*row, ""] for row in ROWS)]),
+    "named separator": b"sep=^\r\n" + saved(delimiter="^"),
+    "utf-16 with no mark": saved(encoding="utf-16-le", delimiter="\t"),
     "short last row": saved([HEADER, *ROWS[:2], ROWS[2][:4]]),
     "accents apart": saved().replace("ä".encode(), "a\u0308".encode()),
 }
@@ -124,15 +126,12 @@ def test_frames_and_parquet_keep_their_types(tmp_path):
     [
         ("a.csv", b"", "no rows"),
         ("a.csv", saved([HEADER]), "no rows"),
-        ("a.csv", bytes(range(4)) * 100, "not CSV, TSV, XLSX or Parquet"),
-        (
-            "a.csv",
-            b'machine,date,description\nA,2024-01-05,"never closed\nB,2024-01-06,x',
-            "line 2: its quot",
-        ),
+        ("a.csv", bytes(range(4)) * 100, "no text file, workbook or Parquet"),
+        ("a.xls", b"<html><table><tr><td>machine", "a web page"),
+        ("a.xls", b"\xd0\xcf\x11\xe0" + bytes(600), "damaged"),
         ("a.csv", saved([HEADER, [*ROWS[0][:3], "x" * 200_000, "1"]]), "line 2: a cell is longer than"),
         ("a.csv", saved([range(1001), range(1001)]), "1,001 columns, and the limit is 1,000"),
-        ("a.xlsx", b"machine,date", "no XLSX workbook"),
+        ("a.xlsx", b"machine,date", "no XLSX, XLS or ODS workbook"),
         ("a.parquet", b"machine,date", "cannot be read"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
