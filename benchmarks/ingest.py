@@ -18,6 +18,7 @@ import py2neo
 import py2neo.bulk
 
 from benchmarks.figures import Figure, option_parser
+from cypher.query import Query
 from cypher.store import Store
 from cypher.stores.embedded import EmbeddedStore
 from cypher.stores.neo4j_store import Neo4jStore
@@ -132,8 +133,9 @@ def plain_merge(store: Store, rows: PeerRows) -> None:
     steps = {"machines": rows.machines, "failures": rows.failures, "work_orders": rows.orders}
     with store.writing() as graph:
         for name, every in (steps | {"had": rows.had, "found": rows.found}).items():
+            query = Query((Path(__file__).with_name("plain_merge") / f"{name}.cypher").read_text("utf-8"))
             for batch in batches(every):
-                graph.query(f"ingest/baseline/{name}", rows=batch)
+                graph.execute(query, {"rows": batch})
 
 
 def py2neo_merge(graph: py2neo.Graph, rows: PeerRows) -> None:

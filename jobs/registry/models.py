@@ -5,13 +5,13 @@ a claim in the folders that it needs, and a folder goes only with its last claim
 """
 
 import json
-import os
 import shutil
 import socket
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
+from cypher.drafts import sync
 from cypher.store import Reader, Writer
 from jobs.errors import JobError, RefusedError
 from jobs.registry import runs
@@ -37,9 +37,7 @@ def save(workspace: Workspace, graph: Writer, run: str, state: storage.State) ->
         (folder / f"{CLAIM}{graph.identity()}").write_text(workspace.store.location, encoding="utf-8")
         if not is_sound(folder):  # else another graph may be using it
             storage.save(state, folder)
-        for file in folder.iterdir():
-            with file.open("rb+") as opened:
-                os.fsync(opened.fileno())
+        sync(folder)
     except OSError as error:
         if is_new:
             shutil.rmtree(folder, ignore_errors=True)

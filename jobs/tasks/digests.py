@@ -4,7 +4,6 @@ A digest is only a copy. It serves until the next load; without one, the graph g
 """
 
 import hashlib
-import os
 import shutil
 from collections.abc import Mapping
 from contextlib import suppress
@@ -15,6 +14,7 @@ from typing import Self
 import pandas as pd
 import pyarrow as pa
 
+from cypher.drafts import drafted
 from cypher.store import Reader
 from jobs.workspace import Workspace
 
@@ -35,17 +35,11 @@ class Digest:
 
     def write(self, tables: Mapping[str, pd.DataFrame]) -> None:
         """In place of the task's other digests. Where it cannot be written, there is none."""
-        draft = self.folder.with_name("draft")
         shutil.rmtree(self.folder.parent, ignore_errors=True)
-        with suppress(OSError):
-            draft.mkdir(parents=True)
+        with suppress(OSError), drafted(self.folder) as draft:
+            draft.mkdir()
             for name, table in tables.items():
-                with (draft / name).open("wb") as file:
-                    table.to_feather(file, compression="uncompressed")
-                    file.flush()
-                    os.fsync(file.fileno())
-            draft.rename(self.folder)
-        shutil.rmtree(draft, ignore_errors=True)
+                table.to_feather(draft / name, compression="uncompressed")
 
     def read(self, name: str) -> pa.Table | None:
         """Mapped into memory, so that only what is used of it is read."""
