@@ -5,7 +5,7 @@ import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from typing import Any
 
 import pandas as pd
@@ -17,6 +17,8 @@ from jobs.errors import RefusedError
 
 TRAIN, SCORE, ROLLBACK = "train", "score", "rollback"
 RUNNING, OK, REJECTED, FAILED, HELD = "running", "ok", "rejected", "failed", "held"
+DAYS_KEPT = 90
+NEWEST_KEPT = 20  # of each step and outcome, however old
 INTERRUPTED = "It was interrupted while writing back. Each list is whole, but some may be the older ones."
 
 
@@ -85,6 +87,15 @@ def lineage(graph: Reader, task: str) -> list[str]:
     for trained_by in graph.query("runs/chosen", task=task)["trained_by"][::-1]:
         line = line[line.index(trained_by) :] if trained_by in line else [trained_by, *line]
     return line
+
+
+def prune(graph: Writer, task: str, needed: list[str]) -> None:
+    """For after a scoring, when the lists name that run alone. Rollbacks stay: the lineage rests on them."""
+    history = graph.query("runs/history", task=task)
+    recent = history["started"] > now() - timedelta(DAYS_KEPT)
+    newest = history.groupby(["step", "outcome"]).cumcount() < NEWEST_KEPT
+    kept = recent | newest | history["run"].isin(needed) | (history["step"] == ROLLBACK)
+    graph.delete(schema.RUN, history["run"][~kept].tolist())
 
 
 def is_held(graph: Reader, task: str) -> bool:

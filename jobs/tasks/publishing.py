@@ -60,6 +60,7 @@ def publish(
             accuracy.keep(graph, ranking, records.orders, max(records.as_of, trained["as_of"]))
     module.keep_digest(workspace, graph, records, run.id)
     run.record(graph, runs.OK)
+    runs.prune(graph, run.task, models.needed(graph))
 
 
 def _last_with_same_basis(graph: Reader, run: Run) -> str | None:

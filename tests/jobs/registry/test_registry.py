@@ -83,6 +83,28 @@ def test_old_models_are_pruned_and_rollback_walks_back_through_the_rest(plant, m
     assert plant.status()["ok"]
 
 
+def test_old_runs_are_pruned_but_not_those_that_lists_and_rollbacks_need(plant, monkeypatch):
+    def kept():
+        return {run["run"] for run in plant.status()["runs"]}
+
+    monkeypatch.setattr(models, "KEPT", 3)
+    monkeypatch.setattr(runs, "NEWEST_KEPT", 1)
+    trained = [plant.train()[0].id for _ in range(3)]
+    plant.score()
+    assert len(kept()) == 6, "they are all recent"
+    monkeypatch.setattr(runs, "DAYS_KEPT", 0)
+    (scoring,) = plant.score()
+    assert kept() == {*trained, scoring.id}
+    assert set(plant.export("failures")["run"]) == {scoring.id}
+    for earlier in trained[1], trained[0]:
+        plant.rollback()
+        plant.score()
+        assert live(plant) == earlier
+    with pytest.raises(WrenchgraphError, match="No earlier model"):
+        plant.rollback()
+    assert plant.status()["ok"]
+
+
 def test_a_rollback_holds_until_training_by_hand(plant):
     (plant.home / "wrenchgraph.toml").write_text('[jobs.week]\ncron = "@weekly"\ntrain = true\nscore = true')
     first = live(plant)
