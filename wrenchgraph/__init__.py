@@ -3,6 +3,7 @@
 import os
 from typing import TYPE_CHECKING, Any
 
+from wrenchgraph import own_packages  # noqa: F401 (before anything imports them)
 from wrenchgraph.errors import NotFoundError, UnavailableError, WrenchgraphError
 from wrenchgraph.settings import Neo4j
 

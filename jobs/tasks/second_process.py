@@ -7,6 +7,7 @@ import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout
+from pathlib import Path
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -20,7 +21,8 @@ def started(work: Callable[[], T], threads: int) -> Iterator[Callable[[], T]]:
     """
     # Not multiprocessing, which would run a caller's script again from its top.
     command = [sys.executable, "-P", "-m", __name__]
-    variables = os.environ | {"OMP_NUM_THREADS": str(threads), "PYTHONPATH": os.pathsep.join(sys.path)}
+    path = [str(Path(__file__).parents[2]), *sys.path]  # ours first: the caller may have a jobs.py
+    variables = os.environ | {"OMP_NUM_THREADS": str(threads), "PYTHONPATH": os.pathsep.join(path)}
     with tempfile.TemporaryFile() as question:
         pickle.dump(work, question)
         question.seek(0)
