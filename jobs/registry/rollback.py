@@ -41,6 +41,7 @@ def rollback(workspace: Workspace, task: str | None, options: Options) -> list[R
 def _before(workspace: Workspace, graph: Reader, task: str) -> str | None:
     """Where the live model is here and the one before is not, that one has been pruned."""
     line = runs.lineage(graph, task)
-    if len(line) < 2 or workspace.model_folder(line[0]).exists() > workspace.model_folder(line[1]).exists():
+    if len(line) < 2:
         return None
-    return line[1]
+    live_is_here, earlier_is_here = (workspace.model_folder(run).exists() for run in line[:2])
+    return None if live_is_here and not earlier_is_here else line[1]

@@ -1,7 +1,5 @@
 """One run of one job. A step that fails is noted, and the next one still has its turn."""
 
-from __future__ import annotations
-
 import logging
 import time
 from collections.abc import Callable
@@ -9,7 +7,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 import filelock
 
@@ -21,12 +19,11 @@ from jobs.registry.runs import FAILED, OK
 from jobs.schedule.config import Job
 from jobs.schedule.drop import new_files
 from jobs.schedule.journal import FOLDER, Journal
+from jobs.tasks.workflows import score, train
 from jobs.workspace import Workspace
 from kg_ingest.errors import IngestError
 from recommender.errors import RecommenderError
-
-if TYPE_CHECKING:
-    from recommender.options import Options
+from recommender.options import Options
 
 T = TypeVar("T")
 
@@ -66,10 +63,14 @@ class _Work:
         if job.only_with_new_files and not self.done and settled:
             return True
         bad_files = len(self.failures)
-        steps: list[Callable[[], str]] = [self._train] * job.train + [self._score] * job.score
-        steps += [partial(self._export, what, path) for what, path in job.export.items()]
-        for step in steps + [self._backup] * bool(job.backup):
-            self._do(step)
+        if job.train:
+            self._do(self._train)
+        if job.score:
+            self._do(self._score)
+        for what, path in job.export.items():
+            self._do(partial(self._export, what, path))
+        if job.backup:
+            self._do(self._backup)
         return len(self.failures) == bad_files
 
     def _ingest(self) -> None:
@@ -81,14 +82,10 @@ class _Work:
             self._do(partial(file.load, self.workspace), about=file.path.name)
 
     def _train(self) -> str:
-        from jobs.tasks.workflows import train  # a run that finds nothing new need not import torch
-
         job = self.job
         return " ".join(map(str, train(self.workspace, job.task, job.model, self._options(), scheduled=True)))
 
     def _score(self) -> str:
-        from jobs.tasks.workflows import score
-
         return " ".join(map(str, score(self.workspace, self.job.task, self._options())))
 
     def _export(self, what: str, path: Path) -> str:
@@ -102,8 +99,6 @@ class _Work:
         return f"Backed up to {path}."
 
     def _options(self) -> Options:
-        from recommender.options import Options
-
         return Options(self.job.seed, self.job.device)
 
     def _do(self, step: Callable[[], str], about: str = "") -> None:

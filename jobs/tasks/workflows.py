@@ -15,7 +15,6 @@ from jobs.registry.runs import Run
 from jobs.tasks.freshness import basis
 from jobs.tasks.publishing import export_records, publish, refuse_the_past
 from jobs.tasks.task import TASKS, TaskRecords, task_named
-from jobs.tasks.training import Training, side_by_side
 from jobs.workspace import Workspace
 from recommender.backtest import Backtest
 from recommender.errors import RecommenderError
@@ -32,6 +31,8 @@ def train(
     workspace: Workspace, task: str | None, model: str | None, options: Options, scheduled: bool = False
 ) -> list[Run]:
     """Train each task that has records. Of both tasks, one without the named model takes its default."""
+    from jobs.tasks.training import Training, side_by_side  # it imports torch
+
     tasks = [task] if task else TASKS
     check_model(model, tasks)
 

@@ -52,7 +52,8 @@ def timeline(orders: pd.DataFrame, recurrence: pd.DataFrame) -> Chart | None:
     commonest = rows_of(recurrence.head(LANES))
     lanes = orders["failure"].map({row["failure"]: place for place, row in enumerate(commonest)})
     names = [failure_name(row) for row in commonest]
-    names += ["All the rest" if commonest else "Without a code"] * bool(lanes.isna().any())
+    if lanes.isna().any():
+        names.append("All the rest" if commonest else "Without a code")
     chart = Chart("timeline", "When each failure occurred on this machine", LANE_HEIGHT * len(names))
     first, last = orders["date"].min(), orders["date"].max()
     margin = max((last - first) / 40, pd.Timedelta(days=1))
