@@ -71,7 +71,13 @@ _CANONICAL = {
     for alias in (name, *aliases.split(", "))
     if alias
 }
-_EVERYDAY = {"Pa": _MPA, "K": _CELSIUS, "m": Unit("mm", "m", 1e-3)}
+_EVERYDAY = {
+    "Pa": _MPA,
+    "K": _CELSIUS,
+    "m": Unit("mm", "m", 1e-3),
+    "1/K": _KNOWN["thermal_expansion"][0],
+    "kg/m/s": Unit("mPa*s", "kg/m/s", 1e-3),
+}
 
 SI_UNITS = {name: unit.si for name, (unit, _) in _KNOWN.items()}
 
@@ -83,6 +89,8 @@ def property_name(name: str) -> str:
 
 def display_unit(name: str, si_unit: str = "") -> Unit:
     """The unit to show a property in. One that is not known by name needs its SI unit."""
+    if si_unit == "J" and ("torque" in name or "moment" in name):  # SI has one unit for it and for energy
+        return Unit("N*m", "J")
     return _KNOWN[name][0] if name in _KNOWN else _EVERYDAY.get(si_unit, Unit(si_unit, si_unit))
 
 

@@ -4,9 +4,12 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+import pandas as pd
+
 from kg_ingest.errors import IngestError
 from kg_ingest.names import nearest
 from kg_ingest.parse.properties import SI_UNITS, display_unit, needs_unit, property_name
+from kg_ingest.parse.scales import on_scale, split_scales
 from kg_ingest.parse.units import split_quantity
 
 TEXT_PROPERTIES = ("process", "family")
@@ -34,6 +37,11 @@ def _parse(text: str, units: Mapping[str, str]) -> dict[str, Any]:
         if operator not in ("=", "!="):
             raise IngestError(f"In '{text}': a {name} is compared with = or !=.")
         return {**requirement, "value": limit, "unit": "", "scale": 1.0, "offset": 0.0}
+    if name not in SI_UNITS:
+        bare, scale = (cells.iloc[0] for cells in split_scales(pd.Series([limit], dtype="str"), name))
+        if pd.notna(scale):
+            name, limit = on_scale(name, scale), bare
+            requirement["property"] = name
     if name not in units:
         hint = nearest(name, [*units, *TEXT_PROPERTIES])
         raise IngestError(f"In '{text}': no material has a property {name}. {hint}")

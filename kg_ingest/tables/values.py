@@ -1,27 +1,33 @@
 """The other columns of parts and materials: numeric ones as ranges in SI, the rest as text."""
 
+import math
 import re
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 import pandas as pd
 
 from kg_ingest.errors import IngestError
-from kg_ingest.names import listed, snake_case, split_brackets, squashed
+from kg_ingest.names import listed, squashed
 from kg_ingest.parse.numbers import NUMBER, tidy_numbers
-from kg_ingest.parse.properties import SI_UNITS, display_unit, needs_unit, property_name
-from kg_ingest.parse.units import find_unit
+from kg_ingest.parse.properties import SI_UNITS, needs_unit
+from kg_ingest.parse.property_headers import ENDS, read_property_header
+from kg_ingest.parse.scales import on_scale, split_scales
+from kg_ingest.parse.spellings import meanings
+from kg_ingest.parse.units import find_unit, likely_units, read_unit
 from kg_ingest.recognise.headers import LINE_COLUMNS
 from kg_ingest.tables.rows import Rows
 
 NUMERIC_SHARE = 0.8  # a column with fewer numbers than this is text, unless its header says otherwise
 
-_ENDS = {"low": "low", "min": "low", "minimum": "low", "high": "high", "max": "high", "maximum": "high"}
 _IDENTIFIER = r"(.*_)?(id|no|nr|number|code|rev|revision|grade|series|alloy|type|class|model)"
 _CELL = (
     rf"^(?P<before>[<>]=?|[≤≥~≈]|(?i:max|min)\.?|up to)?\s*(?P<first>{NUMBER})"
     rf"(?:\s*(?:-|\u2013|to|\.\.\.?|…)\s*(?P<second>{NUMBER})|\s*(?:±|\+/-)\s*(?P<margin>{NUMBER}))?"
     r"\s*(?P<unit>[^\d\s.,+-].*?|1/.+?)??(?:\s*(?<=[\s\d])(?P<after>(?i:max|min))\.?)?$"
 )
+
+_Doubt = tuple[str, list[str]]  # what is unclear about a column's unit, and the likeliest units
 
 
 @dataclass(frozen=True)
@@ -31,19 +37,20 @@ class _Column:
     end: str | None  # low or high, where two columns give a range
     unit: str | None  # from an option or the header
     unit_column: str | None
+    settled: bool  # the user has named the unit, or been asked
 
 
 def read_other_columns(rows: Rows) -> tuple[dict[str, pd.DataFrame], dict[str, pd.Series]]:
     """Each property's `low`, `high` and SI `unit` for each row, and the columns that stay text."""
     values: dict[str, pd.DataFrame] = {}
     taken: dict[tuple[str, str], str] = {}
-    texts = {}
+    texts: dict[str, pd.Series] = {}
     columns = _columns(rows)
     comma_rows = _comma_rows(rows, columns)
-    for column in columns:
-        table, rest = _read(rows, column, comma_rows)
-        if rest.notna().any():
-            texts[column.name] = rest
+    for column, cells in (part for whole in columns for part in _by_scale(rows, whole)):
+        table, unread = _read(rows, column, cells, comma_rows)
+        if (rest := rows.text(column.name).where(unread)).notna().any():
+            texts[column.name] = texts.get(column.name, rest).fillna(rest)
         if table is None:
             continue
         for end in [column.end] if column.end else ["low", "high"]:
@@ -73,19 +80,23 @@ def _columns(rows: Rows) -> list[_Column]:
     unit_columns = _unit_columns(rows, names)
     rows.used.update(unit_columns.values())
     names = [name for name in names if name not in unit_columns.values()]
-    parsed = {name: _parse_header(name) for name in names}
-    ranges = [base for _, base, end, _ in parsed.values() if end]
+    headers = {name: read_property_header(name) for name in names}
+    ranges = [header.base for header in headers.values() if header.end]
     columns = []
-    for name, (whole, base, end, unit) in parsed.items():
-        is_end = whole not in SI_UNITS and end and (base in SI_UNITS or ranges.count(base) > 1)
-        known_as = base if is_end else whole
+    for name, header in headers.items():
+        is_range = header.base in SI_UNITS or ranges.count(header.base) > 1
+        end = header.end if is_range and header.whole not in SI_UNITS else None
+        known_as = header.base if end else header.whole
         source = str(rows.pick(name))
-        stem = re.sub(rf"(?i)[ _]*({'|'.join(_ENDS)})$", "", source)
-        unit = rows.given_unit(name, source, stem, known_as) or unit or _parse_header(source)[3]
-        if unit is not None and find_unit(unit) is None:
-            raise IngestError(f"{rows.sheet.name}, column {source}: '{unit}' is not a known unit.")
+        stem = re.sub(rf"(?i)[ _]*({'|'.join(ENDS)})$", "", source)
+        if given := rows.given_unit(name, source, stem, known_as):
+            try:
+                read_unit(given)
+            except IngestError as error:
+                raise IngestError(f"{rows.sheet.name}, column {source}: {error}") from None
+        unit = given or header.unit or read_property_header(source).unit
         unit_column = unit_columns.get(squashed(source)) or unit_columns.get(squashed(stem))
-        columns.append(_Column(name, known_as, end if is_end else None, unit, unit_column))
+        columns.append(_Column(name, known_as, end, unit, unit_column, settled=bool(given)))
     return columns
 
 
@@ -106,22 +117,26 @@ def _unit_columns(rows: Rows, names: list[str]) -> dict[str, str]:
     return found
 
 
-def _parse_header(header: str) -> tuple[str, str, str | None, str | None]:
-    """The property if the header is one, the property and end if it is half of a range, and the unit."""
-    name, unit = split_brackets(header)
-    if not unit and (
-        match := re.fullmatch(r"(?i)(.+?)(?:[ _]in)?[ _,]+(mm|cm|kg|[mg]pa|psi|ksi|deg_?[cf]|%)", name)
-    ):
-        name, unit = match[1], match[2]
-    elif not unit and "," in name:
-        name, _, unit = header.rpartition(",")
-    is_known = property_name(name) in SI_UNITS
-    if unit.lower() in _ENDS and is_known:
-        name, unit = f"{name} {unit}", ""
-    elif not is_known and not find_unit(unit):
-        name, unit = header, ""
-    base, _, last = snake_case(name).rpartition("_")
-    return property_name(name), property_name(base), _ENDS.get(last) if base else None, unit.strip() or None
+def _by_scale(rows: Rows, column: _Column) -> Iterator[tuple[_Column, pd.Series]]:
+    """The column's cells, with those on each hardness or roughness scale as a property of their own."""
+    text = rows.text(column.name)
+    if column.property in SI_UNITS or re.fullmatch(_IDENTIFIER, column.property):
+        yield column, text
+        return
+    beside = (text + " " + rows.cells[column.unit_column]).fillna(text) if column.unit_column else text
+    numbers, scales = split_scales(beside, column.property)
+    if 2 * scales.count() < text.count() and not re.search("hardness|roughness", column.property):
+        scales = rows.nothing()  # a few codes that happen to look like one
+    if scales.isna().all():
+        yield column, text
+        return
+    # Bare numbers are on the header's scale, so cells that name that scale stay beside them.
+    names = scales.map({scale: on_scale(column.property, scale) for scale in scales.dropna().unique()})
+    names, text = names.fillna(column.property), numbers.where(scales.notna(), text)
+    for name in names[text.notna()].unique():
+        on_it = scales[names == name].notna().any()
+        plain = replace(column, property=name, unit_column=None) if on_it else column
+        yield plain, text.where(names == name)
 
 
 def _comma_rows(rows: Rows, columns: list[_Column]) -> pd.Series:
@@ -133,10 +148,11 @@ def _comma_rows(rows: Rows, columns: list[_Column]) -> pd.Series:
     return found
 
 
-def _read(rows: Rows, column: _Column, comma_rows: pd.Series) -> tuple[pd.DataFrame | None, pd.Series]:
-    """The column's values, if it is numeric, and the cells that stay text."""
-    written = rows.text(column.name)
-    text = tidy_numbers(rows.filled(written))
+def _read(
+    rows: Rows, column: _Column, cells: pd.Series, comma_rows: pd.Series
+) -> tuple[pd.DataFrame | None, pd.Series]:
+    """The cells' values, if they are numeric, and which of them stay text."""
+    written, text = cells.notna(), tidy_numbers(rows.filled(cells))
     declared = bool(column.property in SI_UNITS or column.unit or column.unit_column or column.end)
     enough = 0 if declared else NUMERIC_SHARE * text.count()
     is_id = re.fullmatch(_IDENTIFIER, column.property) or text.str.match(r"0\d").any()
@@ -146,9 +162,12 @@ def _read(rows: Rows, column: _Column, comma_rows: pd.Series) -> tuple[pd.DataFr
     # Alone after a number, "min" is minutes, unless the column is known to hold something else.
     minutes = (parts["after"] == "min") & parts["unit"].isna() & (not declared)
     parts.loc[minutes, ["unit", "after"]] = ["min", None]
-    spellings = (
-        parts["unit"].fillna(rows.cells.get(column.unit_column, rows.nothing())).fillna(column.unit or "")
-    )
+    spellings = _spellings(rows, column, parts)
+    is_grade = text.str.fullmatch(r"\d{3,4}[HLMST]").any()  # 316L is no volume
+    if not declared and (is_grade or parts["first"].count() < enough):
+        return None, written
+    if doubt := _unclear_symbol(column, spellings[parts["first"].notna()]):
+        return _read(rows, _asked(rows, column, *doubt), cells, comma_rows)
     units = {spelling: find_unit(spelling) for spelling in spellings.unique().tolist()}
     si = spellings.map({spelling: unit.si for spelling, unit in units.items() if unit}).astype("str")
     si = si.where(parts["first"].notna())
@@ -160,14 +179,59 @@ def _read(rows: Rows, column: _Column, comma_rows: pd.Series) -> tuple[pd.DataFr
         return None, written
     si = si.where(ends.notna().any(axis=1))
     if declared:
+        if doubt := _missing_unit(rows, column, si, spellings, ends):
+            return _read(rows, _asked(rows, column, *doubt), cells, comma_rows)
         rows.reject_unread(column.name, text, si.isna(), "is not a number with a known unit")
         si = _one_dimension(rows, column, si, spellings, ends)
     for spelling, group in ends[si.notna()].groupby(spellings):
         if spelling and (unit := units[spelling]):
             ends.loc[group.index] = group.map(unit.to_si)
-    return ends.where(si.notna(), axis=0).assign(unit=si), written.where(
-        text.notna() & si.isna() & (not declared)
-    )
+    rows.reject_unread(column.name, text, ends.abs().eq(math.inf).any(axis=1), "is too large")
+    return ends.where(si.notna(), axis=0).assign(unit=si), text.notna() & si.isna() & (not declared)
+
+
+def _spellings(rows: Rows, column: _Column, parts: pd.DataFrame) -> pd.Series:
+    """Each cell's unit: its own, else the one beside it, else the column's."""
+    spellings = parts["unit"].fillna(rows.cells.get(column.unit_column, rows.nothing()))
+    if column.settled:  # the answer says what a symbol means only where it can mean that
+        spellings = spellings.mask(
+            spellings.isin([s for s in spellings.dropna().unique() if _may_mean(s, column)])
+        )
+    return spellings.fillna(column.unit or "")
+
+
+def _may_mean(symbol: str, column: _Column) -> bool:
+    given = read_unit(column.unit or "")
+    return any(not given.si or read_unit(unit).si == given.si for unit in meanings(symbol))
+
+
+def _unclear_symbol(column: _Column, spellings: pd.Series) -> _Doubt | None:
+    if column.settled or column.property in SI_UNITS:
+        return None
+    symbol = next((symbol for symbol in spellings.value_counts().index if meanings(symbol)), None)
+    return (f"has the unit '{symbol}', which has several meanings.", meanings(symbol)) if symbol else None
+
+
+def _missing_unit(
+    rows: Rows, column: _Column, si: pd.Series, spellings: pd.Series, ends: pd.DataFrame
+) -> _Doubt | None:
+    if column.settled or column.property not in SI_UNITS or not (numbers := ends.stack().dropna()).size:
+        return None
+    wanted, used = SI_UNITS[column.property], set(spellings[si.notna()])
+    choices = likely_units(column.property, wanted, numbers.median())
+    if column.unit and not (si == wanted).any():
+        return f"holds {column.property}, which is not measured in '{column.unit}'.", choices
+    if used == {""} and needs_unit(column.property, wanted, numbers.max()):
+        return f"holds {column.property}, but in what unit?", choices
+    if column.unit == "%" and numbers.max() < 1 and rows.typed(column.name).any():
+        # A cell that shows 12% holds 0.12.
+        return "has only values below 1. Are they fractions (1) or percentages (%)?", ["1", "%"]
+    return None
+
+
+def _asked(rows: Rows, column: _Column, problem: str, choices: list[str]) -> _Column:
+    unit = rows.ask_unit(column.property, f"column {rows.pick(column.name)} {problem}", choices)
+    return replace(column, unit=unit, settled=True)
 
 
 def _ends(rows: Rows, column: _Column, parts: pd.DataFrame, comma_rows: pd.Series) -> pd.DataFrame:
@@ -195,24 +259,6 @@ def _one_dimension(
     wanted = SI_UNITS.get(column.property, si.mode().iloc[0])
     bare = si.notna() & (spellings == "")
     unitless = bare & needs_unit(column.property, wanted, ends[bare].max(axis=None))
-    if unitless.any() and bare.sum() == si.count():
-        raise IngestError(
-            f"{rows.sheet.name}: column {rows.pick(column.name)} holds {column.property}, but in what unit? "
-            f'Say so like --unit "{column.property}={display_unit(column.property, wanted).name}".'
-        )
-    in_brackets = (
-        column.unit == "%" and "%" in column.name and not rows.given_unit(column.name, column.property)
-    )
-    if (
-        in_brackets
-        and column.property in SI_UNITS
-        and ends.max(axis=None) < 1
-        and rows.typed(column.name).any()
-    ):
-        raise IngestError(  # a cell that shows 12% holds 0.12
-            f"{rows.sheet.name}: every value in {column.name} is below 1. Say whether they are fractions, "
-            f'with --unit "{column.property}=1", or percentages, with --unit "{column.property}=%".'
-        )
     rows.reject(unitless, f"{column.name} has no unit")
     rows.reject(si.notna() & (si != wanted), f"{column.name} cannot be in " + spellings)
     return si.where(si == wanted)

@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -136,3 +137,76 @@ def test_requirements_are_checked_and_kept_in_si(read):
 def test_a_decimal_comma_in_one_row_still_settles_its_column(read):
     materials = read("material;density (g/cm3)\nA;2,7\nB;7,850")
     assert materials.values("b")["density"] == (7850, 7850, "kg/m^3")
+
+
+@pytest.mark.parametrize(
+    ("header", "cell", "name", "value", "unit"),
+    [
+        ("Max torque (Nm)", "12", "max_torque", 12, "J"),
+        ("Roughness (Ra)", "1.6", "roughness_ra", 1.6, ""),
+        ("Roughness", "Ra 1.6", "roughness_ra", 1.6, ""),
+        ("Expansion (µm/m·K)", "11.7", "expansion", 11.7e-6, "1/K"),
+        ("Viscosity (mPa·s)", "2", "viscosity", 0.002, "kg/m/s"),
+        ("Yield strength (KPa)", "250000", "yield_strength", 250e6, "Pa"),
+        ("Modulus (Msi)", "1", "modulus", 6894757293.17, "Pa"),
+        ("price_per_kg", "1.2", "price_per_kg", 1.2, ""),
+        ("Price (kg)", "1.2", "price_kg", 1.2, ""),
+        ("rate_n_mm", "3", "rate_n_mm", 3, ""),
+        ("Carbon (C)", "0.2", "carbon_c", 0.2, ""),
+        ("Lead (Pb)", "0.2", "lead_pb", 0.2, ""),
+        ("Length (L)", "20", "length_l", 20, ""),
+        ("Height (H)", "20", "height_h", 20, ""),
+        ("Wall (min)", "2", "wall_min", 2, ""),
+        ("Cure time (min)", "2", "cure_time", 120, "s"),
+        ("Holes (pcs)", "4", "holes_pcs", 4, ""),
+        ("Noise (dB)", "70", "noise_db", 70, ""),
+        ("Voltage (V)", "24", "voltage", 24, "V"),
+    ],
+)
+def test_a_symbol_means_what_an_engineer_means(values, header, cell, name, value, unit):
+    assert values(f"family\t{header}", f"steel\t{cell}") == {name: (value, value, unit)}
+
+
+@pytest.mark.parametrize("cell", ["316L", "4 pcs", "2 pins", "3 cycles", "10k"])
+def test_codes_and_counts_are_not_measures(values, cell):
+    assert values("family\tRemark", f"steel\t{cell}") == {}
+
+
+def test_each_hardness_scale_is_a_property_of_its_own(read):
+    cells = ["75 Shore A", "60D", "40-45 HRC", "HRB 80", "200 HBW max", "250 HV10", "150", "soft"]
+    materials = read("material,family,Hardness\n" + "\n".join(f"{n},x,{c}" for n, c in enumerate(cells)))
+    assert [materials.values(str(number)) for number in range(6)] == [
+        {"hardness_shore_a": (75, 75, "")},
+        {"hardness_shore_d": (60, 60, "")},
+        {"hardness_hrc": (40, 45, "")},
+        {"hardness_hrb": (80, 80, "")},
+        {"hardness_hb": (None, 200, "")},
+        {"hardness_hv": (250, 250, "")},
+    ]
+    assert materials.links("HAS") == {("6", "150"), ("7", "soft")}
+
+
+def test_a_scale_may_stand_in_the_header_or_beside_the_number(read, values):
+    materials = read("material,family,Hardness (HRC)\nA,x,40\nB,x,41 HRC\nC,x,90 HRB")
+    assert [list(materials.values(key)) for key in "abc"] == [["hardness_hrc"]] * 2 + [["hardness_hrb"]]
+    assert values("family\tHardness\tHardness unit", "x\t40\tHRC") == {"hardness_hrc": (40, 40, "")}
+
+
+@pytest.mark.parametrize(
+    ("header", "cell", "name", "likeliest", "value"),
+    [
+        ("Length (M)", "2", "length", "m", 2),
+        ("Mass (G)", "2", "mass", "g", 0.002),
+        ("Mass", "2 gr", "mass", "g", 0.002),
+        ("Volume\tVolume unit", "2\tML", "volume", "mL", 2e-6),
+        ("Load (tons)", "2", "load", "tonne", 2000),
+        ("Density", "7.85", "density", "g/cm^3", 7850),
+        ("Shear modulus (G)", "79000", "shear_modulus", "MPa", 79e9),
+    ],
+)
+def test_an_unclear_unit_is_asked_about(values, header, cell, name, likeliest, value):
+    table = f"family\t{header}", f"x\t{cell}"
+    with pytest.raises(IngestError, match=re.escape(f'--unit "{name}={likeliest}"')) as asked:
+        values(*table)
+    assert re.search('--unit "(.*?)"', str(asked.value))[1] == f"{name}={likeliest}"
+    assert values(*table, units={name: likeliest})[name][0] == value
