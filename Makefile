@@ -1,10 +1,21 @@
 PYTHON ?= python3
 BIN := .venv/bin
+QUICK := $(BIN)/pytest --quiet -m "not slow"
 
-.PHONY: demo test lint
+.PHONY: demo quick quick-front quick-back test lint
 
 demo: .venv/installed
 	$(BIN)/wrenchgraph demo
+
+# One half for each of two cores.
+quick: .venv/installed
+	@$(MAKE) --no-print-directory --jobs 2 quick-front quick-back
+
+quick-front:
+	$(QUICK) tests/wrenchgraph
+
+quick-back:
+	$(QUICK) --ignore tests/wrenchgraph
 
 test: .venv/installed
 	$(BIN)/pytest

@@ -1,4 +1,4 @@
-"""AKCISR on its paper's data sets. docs/papers.md has the protocol and the figures."""
+"""AKCISR on its paper's data sets. docs/benchmarks.md has the protocol and the figures."""
 
 from argparse import Namespace
 from collections.abc import Generator, Iterator

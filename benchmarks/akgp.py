@@ -1,4 +1,4 @@
-"""AKGP on its paper's data sets. docs/papers.md has the protocol and the figures."""
+"""AKGP on its paper's data sets. docs/benchmarks.md has the protocol and the figures."""
 
 import resource
 from argparse import Namespace

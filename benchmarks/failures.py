@@ -13,7 +13,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
 from benchmarks.boosting import BoostedRanker
-from benchmarks.figures import Figure, option_parser
+from benchmarks.figures import Figure, data_folder, option_parser
 from cypher.stores.embedded import EmbeddedStore
 from jobs.tasks.failures.records import export
 from kg_ingest.load.loading import ingest
@@ -38,15 +38,13 @@ def main(arguments: list[str]) -> Iterator[Figure]:
         "--develop", action="store_true", help="leave the test period out, and split the rest anew"
     )
     options = parser.parse_args(arguments)
-    for name in options.logs:
-        if not (options.data / "failures" / name).is_dir():
-            parser.error(f"{options.data} has no folder failures/{name}. Name the data's folder with --data.")
-        records = _through_the_graph(options.data / "failures" / name)
+    for folder in [data_folder(parser, options.data, f"failures/{name}") for name in options.logs]:
+        records = _through_the_graph(folder)
         if options.develop:
             log = Log(records)
             records = log.before(log.day_after(TEST_AFTER)).records
         means = pd.DataFrame([_measure(records, Options(seed)) for seed in range(options.seeds)]).mean()
-        yield from _figures(name, means)
+        yield from _figures(folder.name, means)
 
 
 def _through_the_graph(folder: Path) -> FailureRecords:

@@ -37,5 +37,12 @@ def report(figures: Iterable[Figure]) -> int:
 
 def option_parser(name: str) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog=f"python -m benchmarks {name}")
-    parser.add_argument("--data", type=Path, default=Path("../shared/data"), help="the folder of data sets")
+    parser.add_argument("--data", type=Path, metavar="FOLDER", help="the data sets; see docs/benchmarks.md")
     return parser
+
+
+def data_folder(parser: argparse.ArgumentParser, data: Path | None, name: str) -> Path:
+    """A set's folder under `--data`, or a usage error."""
+    if data is None or not (data / name).is_dir():
+        parser.error(f"--data must name a folder that holds {name}. docs/benchmarks.md says where to get it.")
+    return data / name

@@ -15,7 +15,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import MultiLabelBinarizer, QuantileTransformer
 
-from benchmarks.figures import Figure, option_parser
+from benchmarks.figures import Figure, data_folder, option_parser
 from cypher.stores.embedded import EmbeddedStore
 from jobs.tasks.materials.records import read_records
 from kg_ingest.load.loading import ingest
@@ -60,14 +60,16 @@ def main(arguments: list[str]) -> Iterator[Figure]:
     parser = option_parser("materials")
     parser.add_argument("--only", choices=["osdr", "openrocket", "catalogues"])
     options = parser.parse_args(arguments)
-    for section in (catalogues, osdr, openrocket):
-        if options.only in (None, section.__name__):
-            yield from section(options.data)
+    sections = {catalogues: "materials/properties", osdr: "materials/osdr", openrocket: "raw/openrocket"}
+    chosen = [section for section in sections if options.only in (None, section.__name__)]
+    folders = [data_folder(parser, options.data, sections[section]) for section in chosen]
+    for section, folder in zip(chosen, folders, strict=True):
+        yield from section(folder)
 
 
-def osdr(data: Path) -> Iterator[Figure]:
-    design = loaded(data / "materials/osdr")
-    fold_of = pd.read_csv(data / "materials/osdr-folds.csv", index_col="product")["fold"]
+def osdr(folder: Path) -> Iterator[Figure]:
+    design = loaded(folder)
+    fold_of = pd.read_csv(folder.with_name("osdr-folds.csv"), index_col="product")["fold"]
     folds = design.parts.values_of(PRODUCT).set_index("row")["value"].map(fold_of).sort_index().to_numpy()
     splits = [(folds != fold, folds == fold) for fold in np.unique(folds)]
     yield from compared("osdr", design, splits, {"hit@1": (0.635, 0.70), "mrr": (0.785, 0.82)})
@@ -76,9 +78,9 @@ def osdr(data: Path) -> Iterator[Figure]:
     yield Figure("osdr: default training (CPU seconds)", time.process_time() - began)
 
 
-def openrocket(data: Path) -> Iterator[Figure]:
+def openrocket(folder: Path) -> Iterator[Figure]:
     """Parts described by their dimensions. The descriptions, which name the material, are left out."""
-    table = pd.read_csv(data / "raw/openrocket/parts.csv", dtype=str).drop(columns="Description")
+    table = pd.read_csv(folder / "parts.csv", dtype=str).drop(columns="Description")
     design = loaded(table, mapping=EXAMPLES / "openrocket-parts.toml")
     yield from compared("openrocket", design, list(Folds(design.parts, seed=0)), {})
 
@@ -137,10 +139,10 @@ def peer_inputs(parts: Parts, learned: np.ndarray) -> sparse.csr_matrix:
     return sparse.csr_matrix(sparse.hstack(blocks, dtype=float))
 
 
-def catalogues(data: Path) -> Iterator[Figure]:
+def catalogues(folder: Path) -> Iterator[Figure]:
     tables = {}
     for name, file in TABLES.items():
-        path = data / "materials/properties" / file
+        path = folder / file
         tables[name] = loaded(path, table="materials", mapping=EXAMPLES / f"{path.stem}.toml").catalogue
         yield Figure(f"{name}: materials loaded", len(tables[name]))
     right = [

@@ -6,6 +6,7 @@ from hypothesis import settings
 from cypher.stores.embedded import EmbeddedStore
 from cypher.stores.neo4j_store import Neo4jStore
 from tests.neo4j_server import empty_neo4j, neo4j_server  # noqa: F401
+from tests.quick import pytest_collection_modifyitems  # noqa: F401
 
 os.environ.setdefault("OMP_NUM_THREADS", "1")  # the models are tiny, and Neo4j needs the other core
 

@@ -16,7 +16,7 @@ import pandas as pd
 import torch
 from torch.utils.flop_counter import FlopCounterMode
 
-from benchmarks.figures import Figure, option_parser
+from benchmarks.figures import Figure, data_folder, option_parser
 from benchmarks.papers.stopwatch import Stopwatch
 
 Row = tuple[str, dict[str, float]]
@@ -72,9 +72,8 @@ class Paper:
         parser.add_argument("--device", default="cpu")
         parser.add_argument("--out", type=Path, default=Path("benchmark-results"))
         options = parser.parse_args(arguments)
-        options.folder = options.data / "benchmarks" / options.set
-        if options.study != "scale" and not options.folder.is_dir():
-            parser.error(f"{options.folder} is not a folder; docs/papers.md says what it should hold")
+        if options.study != "scale":
+            options.folder = data_folder(parser, options.data, f"benchmarks/{options.set}")
         if options.study in ("peers", "speed") and options.device != "cpu":
             parser.error(f"{options.study} counts CPU seconds, so it needs --device cpu")
         return options

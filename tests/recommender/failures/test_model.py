@@ -52,6 +52,7 @@ def test_probabilities_leave_room_for_a_failure_never_seen(trial):
     assert chances.sum(axis=1) + novelty == pytest.approx(1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("changed_from", [TEST_DAY, TEST_DAY + 30])
 def test_nothing_leaks_from_the_day_itself_or_later(changed_from):
     """Every order, reading, triple and machine from a day on is changed, and that day's rankings are not."""
@@ -113,14 +114,18 @@ def test_a_code_that_came_after_training_is_ranked(trial):
     assert likeliest(trial.model, log, "press-1x", "split weld")[0] == "cracked frame"
 
 
-def test_operating_state_foretells_a_planted_failure():
-    orders, readings = planted.orders_and_readings()
-    with_state, without = (prepare(orders, given, "evidence", 400).failures() for given in (readings, None))
+@pytest.fixture(scope="module")
+def with_states():
+    return prepare(*planted.orders_and_readings(), "evidence", 400)
+
+
+def test_operating_state_foretells_a_planted_failure(with_states):
+    with_state = with_states.failures()
+    without = prepare(planted.orders_and_readings()[0], None, "evidence", 400).failures()
     assert with_state.value("evidence", "hit@1") > without.value("evidence", "hit@1") + 0.15
 
 
-def test_scoring_by_distinct_counts_equals_the_network_on_each_pair(trial, monkeypatch):
-    with_states = prepare(*planted.orders_and_readings(), "evidence", 400)
+def test_scoring_by_distinct_counts_equals_the_network_on_each_pair(trial, with_states, monkeypatch):
     monkeypatch.setattr("recommender.failures.model.SCORED_PAIRS", 100)
     for one in (trial, with_states):
         log, evidence, cases = one.log, one.model.rankers["evidence"], one.log.since(one.test_from)
