@@ -3,6 +3,7 @@
 from collections import Counter
 
 import pandas as pd
+import pyarrow as pa
 
 from kg_ingest.errors import UnsettledError
 from kg_ingest.parse.words import WORDS, any_of, folded
@@ -113,7 +114,8 @@ class _Written:
         self.text, text = text, folded(text)
         for pattern, replacement in (_TIDYING[0], *_TIDYING):  # fillers come in pairs too: `a las`
             text = text.str.replace(pattern, replacement, regex=True)
-        self.parts = parts = text.str.extract(_PARTS)
+        parts = text.astype(pd.ArrowDtype(pa.string())).str.extract(_PARTS).astype("str")  # faster in Arrow
+        self.parts = parts = parts.mask(parts == "")
         fields = [parts[name].map(_MONTHS).astype("str").fillna(parts[name]) for name in "ab"] + [parts["c"]]
         self.days = pd.DataFrame(
             {name: _assembled(*(fields[place] for place in places)) for name, places in ORDERS.items()}

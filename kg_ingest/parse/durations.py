@@ -28,6 +28,8 @@ _CLOCK = re.compile(
     r"(?:([0-9]{1,6})[.:](?=\d+:\d+:))?([0-9]{1,9}):([0-5]?[0-9])(?::([0-5]?[0-9](?:[.,][0-9]+)?))?"
 )
 _ISO = re.compile(rf"p((?:{_AMOUNT}[wd])*)(?:t((?:{_AMOUNT}[hms])+))?")
+_COMPOUND = re.compile(rf".{{4,}}({any_of(WORDS['durations']['endings'])})")
+_MINUTES_AND_SECONDS = r"(?i)(?<![:\w])(?:mm?|min):(?:ss?|sec)\b"
 _CLOCK_FORMAT = r"\[?h+\]?(?::mm?)(?::ss?)?"  # hh:mm
 
 
@@ -41,11 +43,17 @@ def header_time_unit(header: str) -> str | None:
     bracketed = [inside.strip() for inside in re.findall(r"[(\[]([^()]*?)[)\]](?!:)", header)]
     if any(re.fullmatch(_CLOCK_FORMAT, inside, flags=re.IGNORECASE) for inside in bracketed):
         return "h"
-    for words in map(_words, bracketed):
+    if re.search(_MINUTES_AND_SECONDS, header):
+        return "min"
+    for inside in bracketed:
+        words = _words(inside)
+        if words[0].isdigit() and words[-1] in HOURS_IN:  # tenths of an hour, or shifts of eight
+            return inside
         if known := [word for word in words if word in HOURS_IN and (word not in _UNSURE or len(words) < 3)]:
             return known[0]
     words = _words(header)
     known = [word for word in words if word in HOURS_IN and word not in _UNSURE]
+    known += [match[1] for word in words if (match := _COMPOUND.fullmatch(word))]
     if len(words) > 1 and words[-1] in ("s", "d", "ms", "sec", "seg", "mn"):
         known.append(words[-1])
     if len(words) > 2 and words[-1] in HOURS_IN and words[-2] in ("in", "en", "em", "dalam"):
@@ -56,8 +64,10 @@ def header_time_unit(header: str) -> str | None:
     return known[0] if known else next(unknown, None)
 
 
-def split_durations(text: pd.Series) -> tuple[pd.Series, pd.Series]:
+def split_durations(text: pd.Series, header: str = "") -> tuple[pd.Series, pd.Series]:
     """The number in each of `3:00`, `1d 2h`, `90 min` and `2.5`, and the hours in its unit if it has one."""
+    if re.search(_MINUTES_AND_SECONDS, header):
+        text = text.str.replace("^(-?[0-9]+):([0-5][0-9])$", r"\1m \2s", regex=True)
     worded = text.str.contains(r"[^0-9.,\- ]") & (text.str.len() <= _LONGEST)
     hours = pd.Series(np.nan, index=text.index)
     if not worded.any():

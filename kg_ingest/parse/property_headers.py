@@ -13,6 +13,7 @@ ENDS = {"low": "low", "min": "low", "minimum": "low", "high": "high", "max": "hi
 _WORDS = UNIT_WORDS["headers"]
 _QUANTITIES = {word: si for si, words in _WORDS["quantities"].items() for word in words.split()}
 _TRAILING_UNIT = re.compile(r"(?i)(.+?)(?:[ _]in)?[ _,]+(mm|cm|kg|[kmg]pa|psi|[km]si|deg_?[cf]|%)")
+_WIDE_BRACKETS = str.maketrans("\uff08\uff09\uff3b\uff3d\u3010\u3011", "()[][]")
 _BEFORE_A_RATE = ("per", "pro", "por", "par", "n", "kn", "kg", "kgf", "g", "kj", "mj", "kv", "ohm", "co2e")
 
 
@@ -25,6 +26,7 @@ class PropertyHeader:
 
 
 def read_property_header(header: str) -> PropertyHeader:
+    header = header.translate(_WIDE_BRACKETS)
     name, unit = split_brackets(header)
     if not unit and (match := _TRAILING_UNIT.fullmatch(name)):
         if snake_case(match[1]).rpartition("_")[2] not in _BEFORE_A_RATE:

@@ -2,6 +2,8 @@
 
 import csv
 import re
+from collections.abc import Sequence
+from contextlib import suppress
 from statistics import mode
 
 from kg_ingest.errors import IngestError
@@ -12,8 +14,16 @@ _MOST_LINES = 30  # of a row that needs mending
 _MOST_QUOTES = 2 * limits.COLUMNS
 
 
-def split_rows(lines: list[str], separator: str) -> tuple[list[tuple[str, ...]], list[int], list[int]]:
+def split_rows(lines: list[str], separator: str) -> tuple[list[tuple[str, ...]], Sequence[int], list[int]]:
     """The rows, the line on which each starts, and the lines of those that stay broken."""
+    with suppress(csv.Error):
+        rows = list(map(tuple, csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)))
+        if len(rows) == len(lines):
+            return rows, range(1, len(lines) + 1), []
+    return _split_row_by_row(lines, separator)
+
+
+def _split_row_by_row(lines: list[str], separator: str) -> tuple[list[tuple[str, ...]], list[int], list[int]]:
     rows: list[tuple[str, ...]] = []
     starts, broken, done = [], [], 0
     widths = [len(split_line(line, separator)) for line in lines[:200]]

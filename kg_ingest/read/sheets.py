@@ -17,6 +17,7 @@ from kg_ingest.parse.numbers import decimal_marks
 from kg_ingest.read.files import read_grids
 from kg_ingest.read.grids import Grid
 from kg_ingest.read.header_row import Recognise
+from kg_ingest.read.units_row import with_units_in_header
 
 
 @dataclass
@@ -76,6 +77,7 @@ def matches(values: pd.Series, patterns: Iterable[str]) -> pd.Series:
 
 
 def _sheet(file: str, grid: Grid) -> Sheet:
+    grid = with_units_in_header(grid)
     names = _column_names(grid.header)
     cells = grid.cells.reindex(columns=list(names)).astype("str")
     repeated_header = pd.Series(True, index=cells.index)

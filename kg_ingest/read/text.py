@@ -3,6 +3,7 @@
 import io
 import re
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 
@@ -33,7 +34,7 @@ def text_grid(content: bytes, encoding: str | None, recognise: Recognise) -> tup
     rows, starts, broken = split_rows(lines, separator)
     top = find_header(rows, recognise).place
     header, body, numbers = rows[top] if rows else (), rows[top + 1 :], pd.Index(starts[top + 1 :])
-    widths = pd.Series([len(row) for row in body], index=numbers, dtype="int64")
+    widths = pd.Series(np.fromiter(map(len, body), "int64"), index=numbers)
     limits.check_shape(len(body), max(len(header), widths.to_numpy().max(initial=0)))
     cells = tidied(_columns(body, widths)).apply(unescaped)
     typed = pd.DataFrame(False, index=numbers, columns=cells.columns)

@@ -141,6 +141,9 @@ def _grid(name: str, rows: dict[int, list[Any]], recognise: Recognise) -> Grid:
     lines, cells = [place + 1 for place in rows], list(rows.values())
     head = [[as_text(cell) or "" for cell in row] for row in cells[:HEADER_WITHIN]] or [[]]
     top = find_header(head, recognise).place
+    width = max(map(len, cells), default=0)
+    for row in cells:
+        row.extend([None] * (width - len(row)))
     body = pd.DataFrame(cells[top + 1 :], index=lines[top + 1 :], dtype=object).dropna(axis=1, how="all")
     return Grid(head[top], *text_and_typed(body.apply(_durations)), sheet=name)
 

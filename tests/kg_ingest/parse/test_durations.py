@@ -45,6 +45,7 @@ def test_what_is_no_duration_gets_no_value(cell):
                 "Durasi (jam)",
             ],
         ),
+        (60, ["Ausfallminuten", "DOWNTIMEMINS", "Stop (mm:ss)"]),
         (3600, ["duration_s", "Duration (in seconds)"]),
     ],
 )
@@ -55,7 +56,13 @@ def test_a_header_names_its_unit_anywhere(per_hour, headers):
 def test_a_header_with_no_known_unit():
     headers = ["Downtime", "Jam duration", "Second shift downtime", "Tag downtime", "Downtime (Shifts)"]
     assert [header_time_unit(header) for header in headers] == [None, None, None, None, "Shifts"]
-    assert hours_in("Shifts") is None
+    assert hours_in("Shifts") is hours_in(header_time_unit("Downtime (1/10 h)")) is None
+
+
+@pytest.mark.parametrize(("header", "expected"), [("Stop (mm:ss)", 1.5), ("Stop (hh:mm:ss)", 90)])
+def test_a_header_may_say_that_a_clock_shows_minutes(header, expected):
+    text, scale = split_durations(pd.Series(["90:00"], dtype="str"), header)
+    assert (read_numbers(text) * scale)[0] == pytest.approx(expected)
 
 
 def test_durations_that_pandas_wrote_load(read):

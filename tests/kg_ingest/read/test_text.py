@@ -134,3 +134,10 @@ def test_the_question_shows_a_line(sheet):
 def test_a_file_in_two_encodings_is_not_garbled(sheet):
     with pytest.raises(IngestError, match="--encoding"):
         sheet(orders("Öl läuft über", "Kühlung prüfen").encode() + "P-1;2024-01-15;Tür".encode("cp1252"))
+
+
+def test_a_row_of_units_belongs_to_the_header(sheet):
+    read = sheet("machine,date,Downtime,Density,Cost\n,,min,[g/cm3],EUR\nA,2024-01-15,90,7.85,3")
+    assert list(read.cells) == ["machine", "date", "Downtime (min)", "Density (g/cm3)", "Cost"]
+    assert read.places["line"].tolist() == [3]
+    assert len(sheet("part,Size\nA,m\nB,12").cells) == 2

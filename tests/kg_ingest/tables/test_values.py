@@ -21,6 +21,7 @@ def values(read):
         ("Density (g/cm3)", "7.85"),
         ("DENSITY [KG/M3]", "7850"),
         ("Density, g/cm³", "7,85"),
+        ("Density \uff08g/cm3\uff09", "7.85"),
         ("density", "7.85 g/cm^3"),
         ("den\tden_unit", "7850\tkg/m3"),
         ("density\tunit", "7.85\tg/cc"),
