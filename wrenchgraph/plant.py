@@ -1,35 +1,38 @@
 """The Python API. The command line and the web pages call nothing else.
 
-Methods import their workflows when called: a look-up must not pay for torch or pint.
+What loads, backs up, exports or schedules is imported when called: a look-up must not pay for it.
 """
 
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from datetime import date
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self, TypeAlias
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, Self, TypeAlias, TypeVar
 
 import pandas as pd
 
 from cypher.store import Store
-from jobs.registry import backtests
+from jobs.registry import backtests, rollback
+from jobs.registry.runs import Run
+from jobs.tasks import workflows
 from jobs.workspace import Workspace
-from recommender.options import Progress, silent
-from wrenchgraph.answers import fleet, orders
+from recommender.backtest import Backtest
+from recommender.options import Options, Progress, silent
+from wrenchgraph import answers
 from wrenchgraph.errors import public_errors
 from wrenchgraph.settings import Neo4j, home_folder
 
 if TYPE_CHECKING:
-    from jobs.registry.runs import Run
     from jobs.schedule import Schedule
     from kg_ingest.report import LoadReport
-    from recommender.backtest import Backtest
-    from recommender.options import Options
 
 Source: TypeAlias = str | os.PathLike[str] | pd.DataFrame
 Day = date | str
+Asked = ParamSpec("Asked")
+A = TypeVar("A")
 
 
 class Plant:
@@ -109,16 +112,12 @@ class Plant:
         self, task: str | None = None, *, model: str | None = None, device: str = "auto", seed: int = 0
     ) -> list[Run]:
         """Train for `failures`, `materials` or, by default, each that the graph has records for."""
-        from jobs.tasks.workflows import train
-
-        return train(self._workspace, task, model, self._options(seed, device))
+        return workflows.train(self._workspace, task, model, self._options(seed, device))
 
     @public_errors()
     def score(self, task: str | None = None, *, as_of: Day | None = None, device: str = "auto") -> list[Run]:
         """Rank the newest records with the live models, and write the top tens back."""
-        from jobs.tasks.workflows import score
-
-        return score(self._workspace, task, self._options(device=device), as_of)
+        return workflows.score(self._workspace, task, self._options(device=device), as_of)
 
     @public_errors()
     def refresh(
@@ -131,9 +130,7 @@ class Plant:
         as_of: Day | None = None,
     ) -> list[Run]:
         """Train, then score."""
-        from jobs.tasks.workflows import refresh
-
-        return refresh(self._workspace, task, model, self._options(seed, device), as_of)
+        return workflows.refresh(self._workspace, task, model, self._options(seed, device), as_of)
 
     @public_errors()
     def preview(
@@ -150,20 +147,14 @@ class Plant:
 
         With `retrain`, a throwaway model learns from the records before that date alone.
         """
-        from jobs.tasks.workflows import preview
+        return workflows.preview(self._workspace, task, self._options(seed, device), as_of, retrain, model)
 
-        return preview(self._workspace, task, self._options(seed, device), as_of, retrain, model)
-
-    @public_errors()
     def failures(
         self, machine: str, *, symptom: str | None = None, by: str = "probability", top: int = 10
     ) -> pd.DataFrame:
         """A machine's likeliest next failures, with evidence. `attrs` holds `as_of`, `model` and `notes`."""
-        from wrenchgraph.answers.failures import look_up
+        return self._plain("failures", machine, symptom=symptom or "", by=by, top=top)
 
-        return look_up(self._workspace, machine, symptom, by, top)
-
-    @public_errors()
     def materials(
         self,
         part: str | None = None,
@@ -176,19 +167,16 @@ class Plant:
         top: int = 10,
     ) -> pd.DataFrame:
         """Materials for a part in the graph, for one described here, or in place of the material `like`."""
-        from wrenchgraph.answers.materials import look_up
-
         require = [require] if isinstance(require, str) else require
-        return look_up(
-            self._workspace,
-            part,
-            name=name,
-            attributes=attributes or {},
-            require=require,
-            like=like,
-            by=by,
-            top=top,
-        )
+        asked = {
+            "name": name,
+            "attributes": attributes,
+            "require": require,
+            "like": like,
+            "by": by,
+            "top": top,
+        }
+        return self._plain("materials", part, **asked)
 
     @public_errors()
     def backtest(
@@ -201,79 +189,25 @@ class Plant:
         seed: int = 0,
     ) -> Backtest:
         """Measure `failures`, `diagnosis` or `materials` on held-out records, beside the baselines."""
-        from jobs.tasks.workflows import backtest
-
-        result = backtest(self._workspace, what, model, self._options(seed, device), test_from)
+        result = workflows.backtest(self._workspace, what, model, self._options(seed, device), test_from)
         backtests.keep(self._workspace, what, model, result)
         return result
 
     @public_errors()
-    def backtests(self) -> list[dict[str, Any]]:
-        """The latest backtest of each kind: its `verdict`, `figures` and `calibration`."""
-        return backtests.latest(self._workspace)
+    def answer(
+        self, ask: Callable[Concatenate[Workspace, Asked], A], /, *given: Asked.args, **named: Asked.kwargs
+    ) -> A:
+        """The typed answer to a question of `answers/`, for the command line and the web to draw."""
+        return ask(self._workspace, *given, **named)
 
-    @public_errors()
-    def fleet(self) -> dict[str, Any]:
-        """The fleet's totals, and whether the written-back results are `behind` the records."""
-        return fleet.summary(self._workspace)
+    def _plain(self, question: str, /, *given: Any, **named: Any) -> Any:
+        return self.answer(answers.question(question), *given, **named).plain()
 
-    @public_errors()
-    def machines(self, search: str = "", *, by: str = "failures") -> pd.DataFrame:
-        """The machines that match, with their totals, by most `failures`, `downtime` or `cost`."""
-        return fleet.machines(self._workspace, search, by)
-
-    @public_errors()
-    def pareto(self, search: str = "") -> pd.DataFrame:
-        """The failures that have occurred and match, the commonest first, with their shares of all."""
-        return fleet.pareto(self._workspace, search)
-
-    @public_errors()
-    def machine(self, machine: str) -> dict[str, Any]:
-        """A machine's totals, attributes, place in the hierarchy and corrective orders."""
-        from wrenchgraph.answers.machine import record
-
-        return record(self._workspace, machine)
-
-    @public_errors()
-    def failure(self, failure: str) -> dict[str, Any]:
-        """Where a failure occurs, its orders by month, and its causes, remedies and replaced parts."""
-        from wrenchgraph.answers.failure import record
-
-        return record(self._workspace, failure)
-
-    @public_errors()
-    def work_orders(self, ids: Sequence[str] | str) -> pd.DataFrame:
-        """Those of these work orders that exist: one row for each failure of each, newest first."""
-        with self._workspace.store.reading() as graph:
-            return orders.named(graph, [ids] if isinstance(ids, str) else ids)
-
-    @public_errors()
-    def parts(self, search: str = "") -> pd.DataFrame:
-        """The parts whose id, name, product, process or material match."""
-        from wrenchgraph.answers.design import parts
-
-        return parts(self._workspace, search)
-
-    @public_errors()
-    def part(self, part: str) -> dict[str, Any]:
-        """A part's name, materials, requirements and attributes."""
-        from wrenchgraph.answers.design import part as record
-
-        return record(self._workspace, part)
-
-    @public_errors()
-    def part_fields(self) -> pd.DataFrame:
-        """Each `kind` that `materials` takes in `attributes`, with its unit or its commonest values."""
-        from wrenchgraph.answers.design import part_fields
-
-        return part_fields(self._workspace)
-
-    @public_errors()
-    def catalogue(self) -> pd.DataFrame:
-        """Each property of each material: `low` and `high` in SI, and as `text` in the everyday `unit`."""
-        from wrenchgraph.answers.design import catalogue
-
-        return catalogue(self._workspace)
+    def __getattr__(self, name: str) -> Callable[..., Any]:
+        """Each question is a method, such as `fleet`, `machines` or `part`, that gives a frame or a dict."""
+        if name not in answers.names():
+            raise AttributeError(f"Plant has no attribute {name!r}")
+        return partial(self._plain, name)
 
     @public_errors()
     def ping(self) -> None:
@@ -288,12 +222,9 @@ class Plant:
 
         return export(self._workspace, what)
 
-    @public_errors()
     def status(self) -> dict[str, Any]:
         """What the graph holds, its loads and runs, and how fresh its results are."""
-        from wrenchgraph.answers.status import status
-
-        return status(self._workspace)
+        return self._plain("status")
 
     @public_errors()
     def readiness(self) -> dict[str, Any]:
@@ -306,9 +237,7 @@ class Plant:
     @public_errors()
     def rollback(self, task: str | None = None, *, device: str = "auto") -> list[Run]:
         """Make the model before live again and publish from it. It stays until the next `train` by hand."""
-        from jobs.registry.rollback import rollback
-
-        return rollback(self._workspace, task, self._options(device=device))
+        return rollback.rollback(self._workspace, task, self._options(device=device))
 
     @public_errors()
     def backup(self, file: str | os.PathLike[str]) -> dict[str, int]:

@@ -5,8 +5,9 @@ Each scoring keeps its lists in the graph, beside those that a Pareto chart woul
 
 import base64
 import io
+from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
+from typing import Annotated
 
 import numpy as np
 import pandas as pd
@@ -19,6 +20,16 @@ from recommender.metrics import TOP, case_metrics
 DAYS_KEPT = 90
 SIDES = ("model", "baseline")
 PAIR = ["machine", "failure"]
+
+
+@dataclass(frozen=True)
+class LiveAccuracy:
+    cases: int
+    lists: int
+    first: str
+    last: str
+    model: dict[str, float]
+    baseline: Annotated[dict[str, float], "The same for counting the machine's own failures."]
 
 
 def keep(graph: Writer, ranking: pd.DataFrame, orders: pd.DataFrame, as_of: datetime) -> None:
@@ -45,7 +56,7 @@ def pareto(orders: pd.DataFrame, machines: pd.Series) -> pd.DataFrame:
     return lists.loc[lists["rank"] <= TOP, [*PAIR, "rank"]]
 
 
-def live_accuracy(graph: Reader) -> dict[str, Any] | None:
+def live_accuracy(graph: Reader) -> LiveAccuracy | None:
     """Each coded failure is held against its machine's last list before it. None until there is one."""
     kept = graph.query("runs/past_lists")
     if kept.empty:
@@ -57,13 +68,9 @@ def live_accuracy(graph: Reader) -> dict[str, Any] | None:
     if not sum(map(len, judged)):
         return None
     cases = pd.concat(judged)
-    return {
-        "cases": len(cases),
-        "lists": sum(not ranks.empty for ranks in judged),
-        "first": f"{cases['date'].min():%Y-%m-%d}",
-        "last": f"{cases['date'].max():%Y-%m-%d}",
-        **{side: case_metrics(cases[side].to_numpy()).mean().to_dict() for side in SIDES},
-    }
+    first, last = (f"{day:%Y-%m-%d}" for day in cases["date"].agg(["min", "max"]))
+    figures = (case_metrics(cases[side].to_numpy()).mean().to_dict() for side in SIDES)
+    return LiveAccuracy(len(cases), sum(not ranks.empty for ranks in judged), first, last, *figures)
 
 
 def _events(orders: pd.DataFrame) -> pd.DataFrame:

@@ -11,7 +11,7 @@ from jobs.workspace import Workspace
 from recommender.backtest import Backtest
 
 VERSION = 1
-KINDS = ("failures", "diagnosis", "materials")
+FOLDER = "backtests"
 
 
 def keep(workspace: Workspace, what: str, model: str, result: Backtest) -> None:
@@ -26,7 +26,7 @@ def keep(workspace: Workspace, what: str, model: str, result: Backtest) -> None:
         "figures": _rows(result.figures),
         "calibration": _rows(result.calibration),
     }
-    folder = workspace.home / "backtests"
+    folder = workspace.home / FOLDER
     try:
         with drafted(folder / f"{what}.json") as draft:
             draft.write_text(json.dumps(kept, indent=1), encoding="utf-8")
@@ -34,20 +34,6 @@ def keep(workspace: Workspace, what: str, model: str, result: Backtest) -> None:
         result.notes.append(
             f"This result could not be kept for the Trust page in {folder}: {error.strerror}."
         )
-
-
-def latest(workspace: Workspace) -> list[dict[str, Any]]:
-    """One that is damaged or of another version counts as never made: running it again mends that."""
-    found = []
-    for what in KINDS:
-        try:
-            kept = json.loads((workspace.home / "backtests" / f"{what}.json").read_bytes())
-        except (FileNotFoundError, ValueError):
-            continue
-        if isinstance(kept, dict) and kept.pop("version", None) == VERSION:
-            tables = {name: pd.DataFrame(kept[name]) for name in ("figures", "calibration")}
-            found.append(kept | tables | {"made": pd.Timestamp(kept["made"])})
-    return found
 
 
 def _rows(table: pd.DataFrame | None) -> list[dict[str, Any]]:

@@ -1,14 +1,23 @@
 """The jobs of `wrenchgraph.toml`: when they are due, how they last went, and running them."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import Any, Self
+from typing import Self
 
 from jobs.errors import JobError
 from jobs.schedule.config import FILE, Config
-from jobs.schedule.journal import Journal
+from jobs.schedule.journal import Entry, Journal
 from jobs.workspace import Workspace
+
+
+@dataclass(frozen=True, kw_only=True)
+class JobState(Entry):
+    job: str
+    cron: str
+    steps: list[str]
+    next: list[str]
+    due: datetime | None
 
 
 @dataclass(frozen=True)
@@ -20,15 +29,15 @@ class Schedule:
     def of(cls, workspace: Workspace) -> Self:
         return cls(workspace, Config.read(workspace.home))
 
-    def jobs(self, upcoming: int = 1) -> list[dict[str, Any]]:
+    def jobs(self, upcoming: int = 1) -> list[JobState]:
         """Each job, with its last outcome and its next times in the configured zone."""
         listed = []
         for name, job in self.config.jobs.items():
             entry, cron = Journal(self.workspace.home, name).read(), self.config.cron_of(name)
+            times = [time.isoformat() for time in cron.times_after(datetime.now(UTC), upcoming)]
+            due = entry.next_due(cron)
             listed.append(
-                {"job": name, "cron": job.cron, "steps": job.steps}
-                | {"next": [time.isoformat() for time in cron.times_after(datetime.now(UTC), upcoming)]}
-                | {"due": entry.due(cron), **asdict(entry)}
+                JobState(**vars(entry), job=name, cron=job.cron, steps=job.steps, next=times, due=due)
             )
         return listed
 

@@ -60,7 +60,7 @@ class Daemon:
         entry = journal.read()
         if entry.watched_since is None:
             journal.note(watched_since=now)
-        due = journal.interrupted() or entry.due(cron) or cron.next_after(now)
+        due = journal.interrupted() or entry.next_due(cron) or cron.next_after(now)
         shown = f"{due.astimezone(cron.zone):%a %Y-%m-%d %H:%M %Z}"
         log.info("Job %s runs at %s." if due > now else "Job %s makes up its run of %s.", name, shown)
         scheduler.add_job(

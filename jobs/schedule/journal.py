@@ -30,7 +30,7 @@ class Entry:
     settled: bool = False
     """Whether all steps after ingest have been done for the files that are loaded."""
 
-    def due(self, cron: Cron) -> datetime | None:
+    def next_due(self, cron: Cron) -> datetime | None:
         """The first time that no finished run has answered."""
         last = self.started or self.watched_since
         return last and cron.next_after(min(last, datetime.now(UTC)))

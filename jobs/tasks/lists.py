@@ -1,37 +1,13 @@
-"""Reading what was written back, and finding what a user names."""
+"""Reading what was written back."""
 
-import difflib
-import re
 import time
 
 import pandas as pd
 
-from cypher.keys import key_of
-from cypher.schema import Node
 from cypher.store import Reader
-from jobs.errors import JobError, NotFoundError
+from jobs.errors import JobError
 
 ATTEMPTS = 20
-HINTS = 3
-
-
-def find(graph: Reader, node: Node, name: str) -> str:
-    """The id as the graph spells it. For an unknown one, the error names the nearest."""
-    key = key_of(name)
-    if found := graph.ids(node, key):
-        return found[key]
-    ids, noun = graph.ids(node), node.label.lower()
-    if not ids:
-        raise NotFoundError(f"The graph holds no {noun} yet. Load records with `wrenchgraph ingest`.")
-    close = difflib.get_close_matches(key, ids, 100) or sorted(known for known in ids if key in known)
-    nearest = sorted(close, key=lambda known: _bare(known) != _bare(key))
-    hint = f" Did you mean {', '.join(ids[near] for near in nearest[:HINTS])}?" if nearest else ""
-    raise NotFoundError(f"There is no {noun} {name!r}.{hint}")
-
-
-def _bare(key: str) -> str:
-    """Without the punctuation and leading zeros that people leave out: `press-07` is `press7`."""
-    return re.sub(r"\W|(?<!\d)0+", "", key)
 
 
 def unfinished_load(load: str, sources: str) -> str:

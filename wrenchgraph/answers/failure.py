@@ -1,24 +1,55 @@
 """One failure's record: where it occurs, its trend, and what fixed it."""
 
-from typing import Any
+from datetime import datetime
+from typing import Annotated
 
 import pandas as pd
 
 from cypher import schema
 from cypher.keys import key_of
 from jobs.days import tomorrow
-from jobs.tasks.lists import find
 from jobs.workspace import Workspace
-from wrenchgraph.answers import orders
-from wrenchgraph.answers.common.plain import or_none, rows_of
-from wrenchgraph.answers.common.tables import lists_by_kind
-from wrenchgraph.answers.fleet import machine_totals
+from wrenchgraph.answers.common.declaring import UNSERVED, Answer, Losses, OwnId, Row, or_none, rows_of
+from wrenchgraph.answers.common.finding import find
+from wrenchgraph.answers.common.tables import Occurrence, lists_by_kind
+from wrenchgraph.answers.machines import machine_totals
+from wrenchgraph.answers.work_orders import WorkOrder, named
 
 NEWEST_ORDERS = 100
 LOSSES = ["downtime_hours", "cost"]
 
 
-def record(workspace: Workspace, failure: str) -> dict[str, Any]:
+class Place(Occurrence, Losses):
+    machine: str
+    parent: Annotated[str | None, UNSERVED]
+
+
+class Month(Row):
+    month: datetime
+    orders: int
+
+
+class Tally(Row):
+    name: str
+    orders: int
+
+
+class FailureRecord(Occurrence, Losses, Answer):
+    failure: str
+    standard_remedy: str | None
+    ignored: bool
+    derived: bool
+    attributes: dict[str, list[str]]
+    machines: Annotated[pd.DataFrame, Place, UNSERVED]
+    trend: Annotated[pd.DataFrame, Month]
+    remedies: Annotated[pd.DataFrame, Tally]
+    causes: Annotated[pd.DataFrame, Tally]
+    parts: Annotated[pd.DataFrame, Tally]
+    newest_orders: Annotated[pd.DataFrame, WorkOrder]
+
+
+def ask(workspace: Workspace, failure: OwnId) -> FailureRecord:
+    """A failure's orders by month, and its causes, remedies and replaced parts."""
     with workspace.store.reading() as graph:
         failure, fleet = find(graph, schema.FAILURE, failure), machine_totals(workspace, graph)
         key = key_of(failure)
@@ -26,22 +57,20 @@ def record(workspace: Workspace, failure: str) -> dict[str, Any]:
         attributes = graph.query("overview/failure_attributes", failure=key)
         findings = graph.query("failures/findings", failures=[key], as_of=tomorrow())
         events = graph.query("overview/failure_orders", failure=key, before=tomorrow())
-        newest = orders.named(
-            graph, events.sort_values(["date", "work_order"])["work_order"][-NEWEST_ORDERS:]
-        )
+        newest = named(graph, events.sort_values(["date", "work_order"])["work_order"][-NEWEST_ORDERS:])
     findings = findings.sort_values(["orders", "name"], ascending=[False, True])
-    return {
-        "failure": failure,
+    return FailureRecord(
+        failure=failure,
         **rows_of(about)[0],
-        "attributes": lists_by_kind(attributes),
-        "orders": len(events),
+        attributes=lists_by_kind(attributes),
+        orders=len(events),
         **{name: or_none(round(events[name].sum(min_count=1), 2)) for name in LOSSES},
-        "last_failure": or_none(events["date"].max()),
-        "machines": _where(events, fleet),
-        "trend": _trend(events["date"], fleet),
+        last_failure=or_none(events["date"].max()),
+        machines=_where(events, fleet),
+        trend=_trend(events["date"], fleet),
         **{kind: _of_kind(findings, kind) for kind in ("remedies", "causes", "parts")},
-        "newest_orders": newest[newest["failure"] == failure].reset_index(drop=True),
-    }
+        newest_orders=newest[newest["failure"] == failure].reset_index(drop=True),
+    )
 
 
 def _where(events: pd.DataFrame, fleet: pd.DataFrame) -> pd.DataFrame:

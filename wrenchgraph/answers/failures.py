@@ -1,9 +1,9 @@
 """One machine's likeliest failures, with the evidence for each. The plain case needs no model."""
 
 import math
-from dataclasses import dataclass, field
+from collections.abc import Sequence
 from datetime import datetime
-from typing import TYPE_CHECKING, Any
+from typing import Annotated, Any, Literal
 
 import pandas as pd
 
@@ -11,19 +11,16 @@ from cypher import schema
 from cypher.keys import key_of
 from cypher.store import Reader
 from jobs.errors import JobError
-from jobs.registry import runs
-from jobs.tasks.failures.facts import Facts
+from jobs.registry import models, runs
 from jobs.tasks.failures.records import export, without_ignored
 from jobs.tasks.freshness import is_stale, stale_note
-from jobs.tasks.lists import find, whole_lists
+from jobs.tasks.lists import whole_lists
 from jobs.workspace import Workspace
 from recommender.failures.explain.dossier import Dossier
 from recommender.metrics import TOP
-from wrenchgraph.answers.common.plain import or_none
-
-if TYPE_CHECKING:
-    from recommender.failures.log import Log
-    from recommender.failures.model import FailureModel
+from wrenchgraph.answers.common.declaring import UNSERVED, Id, Losses, Ranking, Row, Top, or_none
+from wrenchgraph.answers.common.failure_facts import Facts
+from wrenchgraph.answers.common.finding import find
 
 LOSSES = {"downtime": "downtime_hours", "cost": "cost"}
 SIMILAR_ORDERS = 5
@@ -31,19 +28,67 @@ LONGEST_SYMPTOM = 5_000
 BY_COUNTS = "These are counts, not a trained model: `wrenchgraph status` says why."
 
 
-@dataclass(frozen=True)
-class _Ranking:
+Symptom = Annotated[str, "What is seen, in your own words."]
+FailureOrder = Literal["probability", "downtime", "cost"]
+
+
+class LikelyFailure(Losses):
+    rank: int
+    failure: str
+    name: str | None
+    probability: Annotated[float, "That this is the next failure, given that one occurs."]
+    expected_loss: float | None = None
+    basis: str
+    evidence: list[str]
+    path: str | None
+    work_orders: list[str]
+    causes: list[str]
+    remedies: list[str]
+    parts: list[str]
+    standard_remedy: str | None
+    catch_all: bool
+    derived: bool
+
+
+class SimilarOrder(Row):
+    machine: str
+    date: datetime
+    failure: str | None
+    work_order: str
+    description: str
+    similarity: Annotated[float, UNSERVED]
+
+
+class LikelyFailures(Ranking):
+    machine: str
+    items: Annotated[pd.DataFrame, LikelyFailure]
+    similar_orders: list[SimilarOrder]
+
+    @property
+    def rows(self) -> list[LikelyFailure]:
+        return LikelyFailure.each(self.items)
+
+
+class _Chances(Row):
     rows: pd.DataFrame
     """`failure, probability`, the likeliest first."""
     as_of: datetime
     model: str
-    notes: list[str] = field(default_factory=list)
-    similar_orders: list[dict[str, Any]] = field(default_factory=list)
+    notes: Sequence[str] = ()
+    similar_orders: Sequence[SimilarOrder] = ()
     stale: bool = False
 
 
-def look_up(workspace: Workspace, machine: str, symptom: str | None, by: str, top: int) -> pd.DataFrame:
-    symptom = (symptom or "").strip()
+def ask(
+    workspace: Workspace,
+    machine: Id,
+    *,
+    symptom: Symptom = "",
+    by: FailureOrder = "probability",
+    top: Top = TOP,
+) -> LikelyFailures:
+    """A machine's likeliest next failures, with the evidence for each."""
+    symptom = symptom.strip()
     if by != "probability" and by not in LOSSES:
         raise JobError(f"Cannot order by {by!r}. Choose from probability, {', '.join(LOSSES)}.")
     if top < 1 or len(symptom) > LONGEST_SYMPTOM:
@@ -53,10 +98,9 @@ def look_up(workspace: Workspace, machine: str, symptom: str | None, by: str, to
         about = graph.query("failures/machine", machine=key_of(machine)).iloc[0]
         if about["retired"] <= datetime.now():
             raise JobError(f"{machine} was retired on {about['retired']:%Y-%m-%d}, so it is not ranked.")
-        plain = not symptom and by == "probability" and top <= TOP
-        ranking = (plain and _written_back(workspace, graph, machine)) or _on_the_spot(
-            workspace, graph, machine, symptom
-        )
+        is_plain = not symptom and by == "probability" and top <= TOP
+        ranking = _written_back(workspace, graph, machine) if is_plain else None
+        ranking = ranking or _on_the_spot(workspace, graph, machine, symptom)
         basis = or_none(about["run"]), ranking.as_of
         facts = workspace.remembered(f"facts {basis}", graph, lambda: Facts(workspace, graph, *basis))
         if ranking.rows.empty:
@@ -66,24 +110,21 @@ def look_up(workspace: Workspace, machine: str, symptom: str | None, by: str, to
         profiles = facts.profiles(graph, [row["failure"] for row in rows])
     for row, profile in zip(rows, profiles, strict=True):
         row |= dossier.explain(row["failure"], profile)
-        if alike := next(
-            (order for order in ranking.similar_orders if order["failure"] == row["failure"]), None
-        ):
-            row["evidence"].insert(0, f'Like the symptom: "{alike["description"]}" ({alike["work_order"]}).')
-    table = pd.DataFrame(rows)
-    table.attrs = {
-        "machine": machine,
-        "name": or_none(about["name"]),
-        "as_of": ranking.as_of,
-        "model": ranking.model,
-        "stale": ranking.stale,
-        "notes": [*ranking.notes, *[BY_COUNTS] * (ranking.model == "counts"), *dossier.notes()],
-        "similar_orders": ranking.similar_orders[:SIMILAR_ORDERS],
-    }
-    return table
+        if alike := next((one for one in ranking.similar_orders if one.failure == row["failure"]), None):
+            row["evidence"].insert(0, f'Like the symptom: "{alike.description}" ({alike.work_order}).')
+    return LikelyFailures(
+        items=pd.DataFrame(rows),
+        machine=machine,
+        name=or_none(about["name"]),
+        as_of=ranking.as_of,
+        model=ranking.model,
+        stale=ranking.stale,
+        notes=[*ranking.notes, *([BY_COUNTS] if ranking.model == "counts" else []), *dossier.notes()],
+        similar_orders=list(ranking.similar_orders[:SIMILAR_ORDERS]),
+    )
 
 
-def _written_back(workspace: Workspace, graph: Reader, machine: str) -> _Ranking | None:
+def _written_back(workspace: Workspace, graph: Reader, machine: str) -> _Chances | None:
     rows = whole_lists(graph, "failures/top_ten", machine=key_of(machine))
     broken, rows = rows["broken"].any(), rows[~rows["ignored"]].reset_index(drop=True)
     if rows.empty:  # the machine came after the last scoring
@@ -91,39 +132,36 @@ def _written_back(workspace: Workspace, graph: Reader, machine: str) -> _Ranking
     run = graph.query("runs/one", run=rows["run"][0]).iloc[0]
     stale = bool(broken) or is_stale(workspace, graph, "failures", rows["run"][0], quick=True)
     notes, as_of = [stale_note("failures")] if stale else [], run["as_of"].to_pydatetime()
-    return _Ranking(rows[["failure", "probability"]], as_of, run["model"], notes, stale=stale)
+    chances = rows[["failure", "probability"]]
+    return _Chances(rows=chances, as_of=as_of, model=run["model"], notes=notes, stale=stale)
 
 
-def _on_the_spot(workspace: Workspace, graph: Reader, machine: str, symptom: str) -> _Ranking:
-    ranker, log = workspace.remembered("failures", graph, lambda: _live_model(workspace, graph))
-    from recommender.failures.consultation import consult
+def _on_the_spot(workspace: Workspace, graph: Reader, machine: str, symptom: str) -> _Chances:
+    """With the live model and the newest records, on the CPU: one machine is too little work for a GPU."""
+    live = workspace.remembered("failures run", graph, lambda: runs.require_live_run(graph, "failures"))
+    from recommender.failures.consultation import consult  # these import torch
+    from recommender.failures.model import FailureModel, log_of
 
-    answer = consult(ranker, log, machine, symptom)
-    similar = answer.similar_orders.to_dict("records")
-    return _Ranking(
-        without_ignored(answer.ranking, log.records), log.records.as_of, ranker.recipe, answer.notes, similar
+    def load() -> tuple[FailureModel, Any]:
+        model = FailureModel.from_state(models.load(workspace, graph, live["trained_by"]), "cpu")
+        records = export(graph)
+        log = records and log_of(records, model.grouping)
+        if not log or not len(log.events):
+            raise JobError("The graph holds no failures to rank. Load work orders with `wrenchgraph ingest`.")
+        return model, log
+
+    model, log = workspace.remembered("failures model", graph, load)
+    found = consult(model, log, machine, symptom)
+    rows, similar = without_ignored(found.ranking, log.records), SimilarOrder.each(found.similar_orders)
+    return _Chances(
+        rows=rows, as_of=log.records.as_of, model=model.recipe, notes=found.notes, similar_orders=similar
     )
 
 
-def _live_model(workspace: Workspace, graph: Reader) -> "tuple[FailureModel, Log]":
-    """The live model and the newest records, on the CPU: one machine is too little work for a GPU."""
-    live = runs.require_live_run(graph, "failures")
-    from jobs.registry import models
-    from recommender.failures.model import FailureModel, log_of  # only now, as it imports torch
-
-    ranker = FailureModel.from_state(models.load(workspace, graph, live["trained_by"]), "cpu")
-    records = export(graph)
-    log = records and log_of(records, ranker.grouping)
-    if not log or not len(log.events):
-        raise JobError("The graph holds no failures to rank. Load work orders with `wrenchgraph ingest`.")
-    return ranker, log
-
-
-def _listed(graph: Reader, facts: Facts, ranking: _Ranking, by: str, top: int) -> list[dict[str, Any]]:
+def _listed(graph: Reader, facts: Facts, ranking: _Chances, by: str, top: int) -> list[dict[str, Any]]:
     """The rows to show. A loss to expect is the probability times the mean loss, over all failures."""
-    failures, chances = (
-        ranking.rows[name].tolist()[: None if by in LOSSES else top] for name in ranking.rows
-    )
+    wanted = ranking.rows if by in LOSSES else ranking.rows[:top]
+    failures, chances = wanted["failure"].tolist(), wanted["probability"].tolist()
     entries = facts.entries(graph, failures)
     rows = [
         {"failure": failure, "probability": chance, **entry}
@@ -138,9 +176,7 @@ def _listed(graph: Reader, facts: Facts, ranking: _Ranking, by: str, top: int) -
 
 
 def _dossier(graph: Reader, machine: str, as_of: datetime) -> Dossier:
-    queries = ("machine_orders", "machine_readings", "peers")
+    queries = ("failures/machine_orders", "failures/machine_readings", "failures/peers")
     return Dossier(
-        machine,
-        as_of,
-        *(graph.query(f"failures/{name}", machine=key_of(machine), as_of=as_of) for name in queries),
+        machine, as_of, *(graph.query(name, machine=key_of(machine), as_of=as_of) for name in queries)
     )

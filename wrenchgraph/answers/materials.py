@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import datetime
-from typing import NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -12,17 +12,20 @@ from cypher.schema import PART
 from cypher.store import Reader
 from jobs.days import today
 from jobs.errors import JobError
-from jobs.registry import runs
+from jobs.registry import models, runs
 from jobs.tasks.freshness import is_stale, stale_note
-from jobs.tasks.lists import find, whole_lists
+from jobs.tasks.lists import whole_lists
 from jobs.tasks.materials.records import remembered_records, remembered_replacements
 from jobs.workspace import Workspace
 from recommender.materials.explain.shortlist import Question, shortlist
+from recommender.materials.finding import Finding
 from recommender.materials.knowledge.properties import nearness
 from recommender.materials.knowledge.screening import Standing, screen
 from recommender.materials.parts import Parts
 from recommender.materials.records import Design
 from recommender.metrics import TOP
+from wrenchgraph.answers.common.declaring import UNSERVED, Ranking, Row
+from wrenchgraph.answers.common.finding import find
 from wrenchgraph.answers.common.part_question import (
     Attributes,
     described_part,
@@ -33,6 +36,49 @@ from wrenchgraph.answers.common.part_question import (
 )
 
 UNTRAINED = "No model has been trained, so the order rests on the catalogue and on similar parts alone."
+APART = {
+    "partly": "Only some of the range passes: pick a grade",
+    "unverified": "Unverified: a value is missing",
+}
+
+
+class SuggestedMaterial(Row):
+    rank: Annotated[int | None, "None for one listed apart."]
+    material: str
+    score: float | None
+    standing: Literal["passes", "partly", "unverified"]
+    family: str
+    source: str
+    untried: bool
+    atypical: bool
+    brittle: bool
+    margins: list[Finding]
+    typical_use: str | None
+    stands_for: list[str]
+    similar_parts: list[Finding]
+    replacements: int
+    field_record: list[Finding]
+    properties: list[Finding]
+    better: Sequence[Finding] = ()
+    worse: Sequence[Finding] = ()
+    different: Sequence[Finding] = ()
+    by_value: float | None = None
+    by: Annotated[str, UNSERVED] = ""
+
+
+class SuggestedMaterials(Ranking):
+    part: str | None
+    made_of: list[str]
+    like: str | None
+    limits: list[dict[str, Any]]
+    misses: list[Finding]
+    items: Annotated[pd.DataFrame, SuggestedMaterial]
+
+    @property
+    def groups(self) -> dict[str, list[SuggestedMaterial]]:
+        """What passes, under no heading, and then what is listed apart."""
+        by_standing = self.items.groupby("standing", sort=False)
+        return {APART.get(standing, ""): SuggestedMaterial.each(rows) for standing, rows in by_standing}
 
 
 class Scores(NamedTuple):
@@ -44,17 +90,17 @@ class Scores(NamedTuple):
     stale: bool = False
 
 
-def look_up(
+def ask(
     workspace: Workspace,
-    part: str | None,
+    part: str | None = None,
     *,
-    name: str | None,
-    attributes: Attributes,
-    require: Sequence[str],
-    like: str | None,
-    by: str | None,
-    top: int,
-) -> pd.DataFrame:
+    name: str | None = None,
+    attributes: Attributes | None = None,
+    require: Sequence[str] = (),
+    like: str | None = None,
+    by: str | None = None,
+    top: int = TOP,
+) -> SuggestedMaterials:
     if top < 1:
         raise JobError("Ask for at least one row.")
     if not (part or name or attributes or require or like or by):
@@ -67,7 +113,7 @@ def look_up(
             raise JobError(
                 "The graph holds no materials. Load a parts list or a catalogue with `wrenchgraph ingest`."
             )
-        described = described_part(records, part, name, attributes)
+        described = described_part(records, part, name, attributes or {})
         question = Question(
             with_requirements(records, described, require),
             top,
@@ -84,22 +130,21 @@ def look_up(
         replaced = remembered_replacements(workspace, graph)
     frame = shortlist(design, question, scores.values, replaced[replaced["date"] < scores.as_of])
     frame["score"] = frame["score"].where(frame["score"] >= 0)
-    notes = [
-        *scores.notes,
-        *(unfamiliar(design, described) if name or attributes else ()),
-        *frame.attrs["notes"],
-    ]
-    frame.attrs |= {
-        "notes": notes,
-        "as_of": scores.as_of,
-        "model": scores.model,
-        "stale": scores.stale,
-        "part": part,
-        "name": described.table["name"].iloc[0],
-        "made_of": described.uses["material"].tolist(),
-        "like": None if question.like is None else design.catalogue.ids[question.like],
-    }
-    return frame
+    unknown = unfamiliar(design, described) if name or attributes else []
+    screening, frame.attrs = frame.attrs, {}
+    return SuggestedMaterials(
+        items=frame,
+        notes=[*scores.notes, *unknown, *screening["notes"]],
+        limits=screening["limits"],
+        misses=screening["misses"],
+        as_of=scores.as_of,
+        model=scores.model,
+        stale=scores.stale,
+        part=part,
+        name=described.table["name"].iloc[0],
+        made_of=described.uses["material"].tolist(),
+        like=None if question.like is None else design.catalogue.ids[question.like],
+    )
 
 
 def _written_back(
@@ -131,7 +176,6 @@ def _live(workspace: Workspace, graph: Reader, design: Design, part: Parts) -> S
         scores = design.scores(part, design.rough_chances(part))[0]
         return Scores(scores, "catalogue", today(), [UNTRAINED] if is_described else [])
 
-    from jobs.registry import models
     from recommender.materials.model import MaterialModel  # only now, as it imports torch
 
     model = workspace.remembered(

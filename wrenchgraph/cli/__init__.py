@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from wrenchgraph import answers
 from wrenchgraph.cli import (
     archive,
     backtest,
@@ -47,7 +48,23 @@ class _Commands(click.Group):
         raise click.exceptions.Exit(1)
 
     def list_commands(self, context: click.Context) -> list[str]:
-        return list(self.commands)  # in the order of use, not of the alphabet
+        """In the order of use, not of the alphabet, and then the questions that have no module here."""
+        asked = [name.replace("_", "-") for name in answers.names() if answers.command_summary(name)]
+        return list(dict.fromkeys([*self.commands, *asked]))
+
+    def get_command(self, context: click.Context, name: str) -> click.Command | None:
+        """For a question, only enough to list it."""
+        if name in self.commands or name not in self.list_commands(context):
+            return self.commands.get(name)
+        return click.Command(name, help=answers.command_summary(name.replace("-", "_")))
+
+    def resolve_command(self, context: click.Context, words: list[str]) -> Any:
+        name, command, rest = super().resolve_command(context, words)
+        if name and name not in self.commands:
+            from wrenchgraph.cli.questions import command_of  # it imports pandas
+
+            command = command_of(name.replace("-", "_"))
+        return name, command, rest
 
 
 @click.group(

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from wrenchgraph.answers import question
 from wrenchgraph.cli.failures import show_failures
 from wrenchgraph.cli.materials import show_materials
 from wrenchgraph.cli.options import device_option, home_option, open_plant
@@ -34,9 +35,9 @@ def demo(neo4j: bool, device: str) -> None:
             say(f"Loaded {len(records):,} rows of {table}.", aside=True)
         show_runs(plant.refresh(device=device))
         say("")
-        show_failures(plant.failures(MACHINE))
+        show_failures(plant.answer(question("failures"), MACHINE))
         say("")
-        show_materials(plant.materials(PART))
+        show_materials(plant.answer(question("materials"), PART))
         command = f"wrenchgraph --home {shlex.quote(str(plant.home))}"
     say(
         "",

@@ -2,16 +2,22 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
+from wrenchgraph.answers import question
 from wrenchgraph.cli.options import format_option, home_option, open_plant, pause_collector, top_option
 from wrenchgraph.cli.output import print_data, print_table, say
 
 if TYPE_CHECKING:
-    import pandas as pd
+    from wrenchgraph.answers.failures import LikelyFailure, LikelyFailures
 
+NUMBERS = {
+    "hours": ("downtime_hours", ",.2f"),
+    "cost": ("cost", ",.0f"),
+    "expected": ("expected_loss", ",.2f"),
+}
 MEANING = (
     "Chance: that this is the next failure, given that one occurs. "
     "Hours, cost, causes and fixes come from the whole fleet's orders."
@@ -20,7 +26,7 @@ MEANING = (
 
 @click.command()
 @click.argument("machine")
-@click.option("--symptom", help="What is seen, in your own words.")
+@click.option("--symptom", default="", help="What is seen, in your own words.")
 @click.option(
     "--by",
     type=click.Choice(["probability", "downtime", "cost"]),
@@ -32,85 +38,70 @@ MEANING = (
 @top_option
 @format_option
 @home_option
-def failures(machine: str, symptom: str | None, by: str, explain: bool, top: int, form: str) -> None:
+def failures(machine: str, symptom: str, by: str, explain: bool, top: int, form: str) -> None:
     """Show a machine's likeliest next failures, and why."""
     pause_collector()
     with open_plant() as plant:
-        ranking = plant.failures(machine, symptom=symptom, by=by, top=top)
+        ranking = plant.answer(question("failures"), machine, symptom=symptom, by=by, top=top)
     if form == "table":
         show_failures(ranking, explain)
     else:
-        print_data(ranking, form, [_title(ranking), *ranking.attrs["notes"]])
+        print_data(ranking.items, form, [_title(ranking), *ranking.notes])
 
 
-def show_failures(ranking: pd.DataFrame, explain: bool = False) -> None:
-    from wrenchgraph.answers.common.plain import rows_of
-
-    numbers = {
-        "hours": ("downtime_hours", ",.2f"),
-        "cost": ("cost", ",.0f"),
-        "expected": ("expected_loss", ",.2f"),
-    }
-    numbers = {
-        title: spec
-        for title, spec in numbers.items()
-        if spec[0] in ranking and ranking[spec[0]].notna().any()
-    }
+def show_failures(ranking: LikelyFailures, explain: bool = False) -> None:
+    filled = ranking.items.dropna(axis="columns", how="all")
+    numbers = {title: spec for title, spec in NUMBERS.items() if spec[0] in filled}
     rows = [
         [
-            row["rank"],
+            row.rank,
             _label(row),
-            f"{row['probability']:.1%}" if row["probability"] >= 0.001 else "<0.1%",
-            *(_number(row[column], spec) for column, spec in numbers.values()),
+            f"{row.probability:.1%}" if row.probability >= 0.001 else "<0.1%",
+            *(_number(getattr(row, column), spec) for column, spec in numbers.values()),
             "\n".join(_details(row) if explain else _summary(row)),
         ]
-        for row in rows_of(ranking)
+        for row in ranking.rows
     ]
-    say(_title(ranking), *ranking.attrs["notes"], "")
+    say(_title(ranking), *ranking.notes, "")
     print_table(
         ["#", "failure", "chance", *numbers, "why"], rows, right=["#", "chance", *numbers], spaced=explain
     )
     say("", MEANING + ("" if explain else " --explain shows more."))
-    if similar := ranking.attrs["similar_orders"]:
+    if similar := ranking.similar_orders:
         say("", "The most similar past work orders")
-        columns = ["work_order", "machine", "date", "failure", "description"]
-        print_table(
-            columns,
-            ([(order | {"date": order["date"].date()})[name] for name in columns] for order in similar),
+        orders = (
+            [one.work_order, one.machine, one.date.date(), one.failure, one.description] for one in similar
         )
+        print_table(["work_order", "machine", "date", "failure", "description"], orders)
 
 
-def _title(ranking: pd.DataFrame) -> str:
-    about = ranking.attrs
-    name = f" {about['name']}" if about["name"] else ""
-    basis = f"{about['model']}, as of {about['as_of']:%Y-%m-%d}"
-    return f"Likeliest failures of {about['machine']}{name} ({basis})"
+def _title(ranking: LikelyFailures) -> str:
+    machine = " ".join(filter(None, [ranking.machine, ranking.name]))
+    return f"Likeliest failures of {machine} ({ranking.model}, as of {ranking.as_of:%Y-%m-%d})"
 
 
-def _label(row: dict[str, Any]) -> str:
-    name = f" {row['name']}" if row["name"] and row["name"] not in row["failure"] else ""
-    marks = {
-        "catch-all": row["catch_all"],
-        "derived": row["derived"],
-        "fleet only": row["basis"] == "fleet only",
-    }
-    return row["failure"] + name + "".join(f" [{mark}]" for mark, holds in marks.items() if holds)
+def _label(row: LikelyFailure) -> str:
+    name = f" {row.name}" if row.name and row.name not in row.failure else ""
+    marks = {"catch-all": row.catch_all, "derived": row.derived, "fleet only": row.basis == "fleet only"}
+    return row.failure + name + "".join(f" [{mark}]" for mark, holds in marks.items() if holds)
 
 
-def _summary(row: dict[str, Any]) -> list[str]:
-    findings = {"Cause": row["causes"], "Fix": row["remedies"] or [row["standard_remedy"]]}
+def _summary(row: LikelyFailure) -> list[str]:
+    findings = {"Cause": row.causes, "Fix": row.remedies or [row.standard_remedy or ""]}
     usual = " ".join(f"{title}: {names[0]}." for title, names in findings.items() if names and names[0])
-    return row["evidence"][:1] + [usual] * bool(usual)
+    return [*row.evidence[:1], usual] if usual else row.evidence[:1]
 
 
-def _details(row: dict[str, Any]) -> list[str]:
+def _details(row: LikelyFailure) -> list[str]:
     lists = {
-        title: row[title.lower().replace(" ", "_")]
-        for title in ("Causes", "Remedies", "Parts", "Work orders")
+        "Causes": row.causes,
+        "Remedies": row.remedies,
+        "Parts": row.parts,
+        "Work orders": row.work_orders,
     }
     texts = {title: ", ".join(names) for title, names in lists.items()}
-    texts |= {"Standard remedy": row["standard_remedy"], "Path": row["path"]}
-    return row["evidence"] + [f"{title}: {text}" for title, text in texts.items() if text]
+    texts |= {"Standard remedy": row.standard_remedy or "", "Path": row.path or ""}
+    return row.evidence + [f"{title}: {text}" for title, text in texts.items() if text]
 
 
 def _number(value: float | None, spec: str) -> str:

@@ -2,21 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from wrenchgraph import answers
 from wrenchgraph.attributes import parse_attributes
 from wrenchgraph.cli.options import format_option, home_option, open_plant, pause_collector, top_option
 from wrenchgraph.cli.output import print_data, print_table, say
 
 if TYPE_CHECKING:
-    import pandas as pd
+    from wrenchgraph.answers.materials import SuggestedMaterial, SuggestedMaterials
 
-APART = {
-    "partly": "Only some of the range passes: pick a grade",
-    "unverified": "Unverified: a value is missing",
-}
 MOST_SHOWN = 3
 
 
@@ -54,54 +52,51 @@ def materials(part: str | None, top: int, form: str, **question: Any) -> None:
         raise click.UsageError("Give a PART, or one of --name, --with, --require, --like and --by.")
     pause_collector()
     with open_plant() as plant:
-        frame = plant.materials(part, top=top, **question)
+        found = plant.answer(answers.question("materials"), part, top=top, **question)
     if form == "table":
-        show_materials(frame)
+        show_materials(found)
     else:
-        print_data(frame, form, [_heading(frame), *frame.attrs["notes"]])
+        print_data(found.items, form, [_heading(found), *found.notes])
 
 
-def show_materials(frame: pd.DataFrame) -> None:
-    say(_heading(frame))
-    if limits := frame.attrs["limits"]:
-        say(f"Requires {'; '.join(limit['text'] for limit in limits)}")
-    for standing, rows in frame.groupby("standing", sort=False):
-        say("", *([APART[standing]] if standing in APART else []))
-        cells = [_cells(row) for row in rows.to_dict("records")]
+def show_materials(found: SuggestedMaterials) -> None:
+    say(_heading(found))
+    if found.limits:
+        say(f"Requires {'; '.join(limit['text'] for limit in found.limits)}")
+    for heading, rows in found.groups.items():
+        say(f"\n{heading}" if heading else "")
+        cells = [_cells(row) for row in rows]
         columns = [column for column in cells[0] if any(row[column] for row in cells)]
         spaced = any("\n" in cell for row in cells for cell in row.values())
         table = [[row[column] for column in columns] for row in cells]
         print_table(columns, table, right=["rank", "score"], spaced=spaced)
-    if frame.attrs["notes"]:
-        say("", *frame.attrs["notes"])
+    if found.notes:
+        say("", *found.notes)
 
 
-def _heading(frame: pd.DataFrame) -> str:
-    about = frame.attrs
-    part = " ".join(filter(None, [about["part"], about["name"]]))
-    subject = f"Substitutes for {about['like']}" if about["like"] else "Materials"
-    subject += f" {'in' if about['like'] else 'for'} {part}" if part else ""
-    subject += f", now {'; '.join(about['made_of'])}" if about["made_of"] else ""
-    return f"{subject} ({about['model']}, as of {about['as_of']:%Y-%m-%d})"
+def _heading(found: SuggestedMaterials) -> str:
+    part = " ".join(filter(None, [found.part, found.name]))
+    subject = f"Substitutes for {found.like}" if found.like else "Materials"
+    subject += f" {'in' if found.like else 'for'} {part}" if part else ""
+    subject += f", now {'; '.join(found.made_of)}" if found.made_of else ""
+    return f"{subject} ({found.model}, as of {found.as_of:%Y-%m-%d})"
 
 
-def _cells(row: dict[str, Any]) -> dict[str, str]:
-    marks = ", ".join(mark for mark in ("untried", "atypical", "brittle") if row[mark])
-    use = [f"typical use: {row['typical_use']}"] if isinstance(row["typical_use"], str) else []
-    replaced = [f"replaced {row['replacements']:,} x"] if row["replacements"] else []
-    order, _, value = row.get("by", "").partition(" ")
-    score = f"{row['score']:.3f}".replace("0.000", "<.001").replace("nan", "")
+def _cells(row: SuggestedMaterial) -> dict[str, str]:
+    marks = ", ".join(mark for mark in ("untried", "atypical", "brittle") if getattr(row, mark))
+    use = [f"typical use: {row.typical_use}"] if row.typical_use else []
+    replaced = [f"replaced {row.replacements:,} x"] if row.replacements else []
+    order, _, value = row.by.partition(" ")
     return {
-        "rank": str(row["rank"]) if row["standing"] == "passes" else "",
-        "material": row["material"] + (f" ({marks})" if marks else ""),
-        "score": score,
+        "rank": str(row.rank or ""),
+        "material": row.material + (f" ({marks})" if marks else ""),
+        "score": "" if row.score is None else f"{row.score:.3f}".replace("0.000", "<.001"),
         order: value,
-        "margins": _lines(row["margins"]),
-        **{effect: _lines(row.get(effect, [])) for effect in ("better", "worse", "different")},
-        "why": _lines([*use, *row["similar_parts"]][:MOST_SHOWN]),
-        "field record": _lines([*replaced, *row["field_record"]][:MOST_SHOWN]),
+        **{name: _lines(getattr(row, name)) for name in ("margins", "better", "worse", "different")},
+        "why": _lines([*use, *row.similar_parts][:MOST_SHOWN]),
+        "field record": _lines([*replaced, *row.field_record][:MOST_SHOWN]),
     }
 
 
-def _lines(findings: list) -> str:
+def _lines(findings: Sequence[object]) -> str:
     return "\n".join(map(str, findings))

@@ -60,12 +60,14 @@ def print_data(data: pd.DataFrame | Mapping[str, Any], form: str, notes: Iterabl
     from kg_ingest.spreadsheet import csv_text
 
     say(*notes, aside=True)
-    if not isinstance(data, pd.DataFrame):
+    if not isinstance(data, pd.DataFrame) and form == "json":
         click.echo(pd.Series(data).to_json(date_format="iso", date_unit="s", indent=2))
-    elif form == "json":
-        click.echo(data.to_json(orient="records", date_format="iso", date_unit="s", indent=2))
+        return
+    table = data if isinstance(data, pd.DataFrame) else pd.json_normalize(data)
+    if form == "json":
+        click.echo(table.to_json(orient="records", date_format="iso", date_unit="s", indent=2))
     else:
-        text = csv_text(data)
+        text = csv_text(table)
         click.echo(printable(text) if sys.stdout.isatty() else text, nl=False)
 
 

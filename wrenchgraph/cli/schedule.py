@@ -1,15 +1,20 @@
 """`schedule`."""
 
+from __future__ import annotations
+
 import signal
 import sys
 from datetime import datetime
-from typing import Any
+from typing import TYPE_CHECKING
 
 import click
 
 from wrenchgraph.cli.logs import log_format, show_log
 from wrenchgraph.cli.options import home_option, open_plant
 from wrenchgraph.cli.output import print_table
+
+if TYPE_CHECKING:
+    from jobs.schedule import JobState
 
 UPCOMING = 3
 
@@ -37,15 +42,15 @@ def schedule(listing: bool, job: str | None) -> None:
             jobs.serve([sys.executable, "-P", "-m", "wrenchgraph", *options, "schedule", "--run"])
 
 
-def show_jobs(jobs: list[dict[str, Any]]) -> None:
+def show_jobs(jobs: list[JobState]) -> None:
     rows = (
         [
-            job["job"],
-            job["cron"],
-            ", ".join(job["steps"]),
-            "\n".join(f"{datetime.fromisoformat(time):%a %Y-%m-%d %H:%M %z}" for time in job["next"]),
-            job["started"] and f"{job['started']:%Y-%m-%d %H:%M} UTC",
-            "running" if job["running_since"] else job["outcome"],
+            job.job,
+            job.cron,
+            ", ".join(job.steps),
+            "\n".join(f"{datetime.fromisoformat(time):%a %Y-%m-%d %H:%M %z}" for time in job.next),
+            job.started and f"{job.started:%Y-%m-%d %H:%M} UTC",
+            "running" if job.running_since else job.outcome,
         ]
         for job in jobs
     )

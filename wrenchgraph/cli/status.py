@@ -1,12 +1,19 @@
 """`status`."""
 
-from typing import Any
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
 
 import click
 
+from wrenchgraph.answers import question
 from wrenchgraph.cli.options import home_option, open_plant
 from wrenchgraph.cli.output import print_data, print_table, say
 from wrenchgraph.cli.schedule import show_jobs
+
+if TYPE_CHECKING:
+    from jobs.registry.accuracy import LiveAccuracy
+    from wrenchgraph.answers.status import Status
 
 LOADS_SHOWN = 10
 METRICS = {"hit@1": "first", "hit@3": "in top 3", "hit@10": "in top 10"}
@@ -21,67 +28,57 @@ METRICS = {"hit@1": "first", "hit@3": "in top 3", "hit@10": "in top 10"}
 def status(check: bool, form: str) -> None:
     """Show what the graph holds, its runs, and whether all is well."""
     with open_plant() as plant:
-        facts = plant.status()
+        found: Status = plant.answer(question("status"))
     if form == "json":
-        print_data(facts, form)
+        print_data(found.plain(), form)
     else:
         if not check:
-            _show(facts)
-        say(*(f"Problem: {problem}" for problem in facts["problems"]))
-        say(*["Nothing is stale or failing."] * facts["ok"])
-    if check and not facts["ok"]:
+            _show(found)
+        say(*[f"Problem: {problem}" for problem in found.problems] or ["Nothing is stale or failing."])
+    if check and not found.ok:
         raise click.exceptions.Exit(1)
 
 
-def _show(facts: dict[str, Any]) -> None:
-    say(f"Workspace: {facts['home']}", f"Graph: {facts['graph']}")
-    held = [f"{count:,} {name}" for name, count in facts["counts"].items() if count]
+def _show(found: Status) -> None:
+    say(f"Workspace: {found.home}", f"Graph: {found.graph}")
+    held = [f"{count:,} {name}" for name, count in found.counts.items() if count]
     say(f"Holds: {', '.join(held)}" if held else "The graph is empty. Load files with `wrenchgraph ingest`.")
-    say("", *facts["readiness"]["summary"], *facts["readiness"]["warnings"])
-    for task, state in facts["tasks"].items():
-        if live := state["live"]:
-            say("", f"Live {task} model: {live['model']}, from run {live['trained_by']}. {live['message']}")
-        if last := state["published"]:
-            say(f"Results as of {last['as_of']:%Y-%m-%d}, written {last['started']:%Y-%m-%d %H:%M} UTC.")
-    _show_ages(facts["ages"])
-    _show_accuracy(facts["live_accuracy"])
-    _list(
-        "Newest loads",
-        facts["loads"][::-1][:LOADS_SHOWN],
-        ["load", "started", "records", "complete", "sources"],
-    )
-    _list("Newest runs", facts["runs"], ["run", "task", "step", "model", "outcome", "message"])
-    if facts["jobs"]:
-        say("", "Jobs")
-        show_jobs(facts["jobs"])
-    say("", *facts["notes"])
-
-
-def _show_ages(ages: dict[str, float | None]) -> None:
-    words = {
-        "record_days": "newest corrective order {:,.0f} days",
-        "load_days": "last load {:,.1f} days",
-        "results_hours": "results {:,.1f} hours",
+    say("", *found.readiness["summary"], *found.readiness["warnings"])
+    for task, state in found.tasks.items():
+        if live := state.live:
+            say("", f"Live {task} model: {live.model}, from run {live.trained_by}. {live.message}")
+        if last := state.published:
+            say(f"Results as of {last.as_of:%Y-%m-%d}, written {last.started:%Y-%m-%d %H:%M} UTC.")
+    ages = {
+        "newest corrective order {:,.0f} days": found.ages.record_days,
+        "last load {:,.1f} days": found.ages.load_days,
+        "results {:,.1f} hours": found.ages.results_hours,
     }
-    if known := [words[name].format(age) for name, age in ages.items() if age is not None]:
+    if known := [words.format(age) for words, age in ages.items() if age is not None]:
         say("", f"Age: {', '.join(known)}.")
+    if found.live_accuracy:
+        _show_accuracy(found.live_accuracy)
+    _list(
+        "Newest loads", found.loads[::-1][:LOADS_SHOWN], ["load", "started", "records", "complete", "sources"]
+    )
+    _list("Newest runs", found.runs, ["run", "task", "step", "model", "outcome", "message"])
+    if found.jobs:
+        say("", "Jobs")
+        show_jobs(found.jobs)
+    say("", *found.notes)
 
 
-def _show_accuracy(accuracy: dict[str, Any] | None) -> None:
-    if accuracy:
-        cases = (
-            f"{accuracy['cases']:,} failures that came afterwards, {accuracy['first']} to {accuracy['last']}"
-        )
-        say("", f"Live accuracy, on the {cases}")
-        sides = {"model": "published top ten", "baseline": "machine's Pareto"}
-        rows = (
-            [name, *(f"{accuracy[side][metric]:.0%}" for metric in METRICS)] for side, name in sides.items()
-        )
-        print_table(["", *METRICS.values()], rows, right=list(METRICS.values()))
+def _show_accuracy(live: LiveAccuracy) -> None:
+    say(
+        "", f"Live accuracy, on the {live.cases:,} failures that came afterwards, {live.first} to {live.last}"
+    )
+    sides = {"published top ten": live.model, "machine's Pareto": live.baseline}
+    rows = ([name, *(f"{side[metric]:.0%}" for metric in METRICS)] for name, side in sides.items())
+    print_table(["", *METRICS.values()], rows, right=list(METRICS.values()))
 
 
-def _list(title: str, rows: list[dict[str, Any]], columns: list[str]) -> None:
+def _list(title: str, rows: list[Any], columns: list[str]) -> None:
     if rows:
         say("", title)
-        shown = [row | {"started": f"{row['started']:%Y-%m-%d %H:%M}"} for row in rows]
+        shown = [vars(row) | {"started": f"{row.started:%Y-%m-%d %H:%M}"} for row in rows]
         print_table(columns, ([row[name] for name in columns] for row in shown))

@@ -1,16 +1,18 @@
-"""The HTTP API: the answers of `Plant` as typed JSON."""
+"""The HTTP API: each question of `answers/` as typed JSON, and the few routes that differ from theirs."""
 
-from dataclasses import dataclass
-from typing import Annotated, Any
+from dataclasses import dataclass, replace
+from typing import Annotated, Any, Literal, get_type_hints
 
 import pandas as pd
 from fastapi import APIRouter, Depends, HTTPException, Query, Request
+from pydantic import BaseModel
 
-from wrenchgraph.answers.common.plain import rows_of, with_rows
+from wrenchgraph import answers
+from wrenchgraph.answers import backtests, failure, machine, materials, work_orders
+from wrenchgraph.answers.common.declaring import Listing, rows_of, unpacked
 from wrenchgraph.attributes import parse_attributes
-from wrenchgraph.web import answers
-from wrenchgraph.web.answers import Page
-from wrenchgraph.web.asking import FailureOrder, Id, MachineOrder, Search, Symptom, ThePlant
+from wrenchgraph.web.asking import ThePlant, path_of, query_of
+from wrenchgraph.web.schemas import schema_of
 
 _PROBLEMS = {
     400: "The question cannot be answered as it stands.",
@@ -18,6 +20,18 @@ _PROBLEMS = {
     422: "A parameter is missing, malformed or unknown.",
     503: "The graph is away.",
 }
+
+
+class Problem(BaseModel):
+    detail: str
+
+
+class Health(BaseModel):
+    status: Literal["ok"] = "ok"
+
+
+class Places(Listing):
+    items: Annotated[pd.DataFrame, failure.Place]
 
 
 async def _refuse_unknown_parameters(request: Request) -> None:
@@ -31,7 +45,7 @@ async def _refuse_unknown_parameters(request: Request) -> None:
 router = APIRouter(
     prefix="/api",
     dependencies=[Depends(_refuse_unknown_parameters)],
-    responses={code: {"model": answers.Problem, "description": text} for code, text in _PROBLEMS.items()},
+    responses={code: {"model": Problem, "description": text} for code, text in _PROBLEMS.items()},
     generate_unique_id_function=lambda route: route.name,
 )
 
@@ -46,27 +60,17 @@ class _Paging:
 
 
 Paging = Annotated[_Paging, Depends()]
-Top = Annotated[int, Query(ge=1, le=100)]
 Text = Annotated[str | None, Query(max_length=1_000)]
 
 
 @router.get("/health")
-def health(plant: ThePlant) -> answers.Health:
+def health(plant: ThePlant) -> Health:
     """Whether the graph can be read. It needs no password."""
     plant.ping()
-    return answers.Health()
+    return Health()
 
 
-@router.get("/failures", response_model=answers.LikelyFailures)
-def likely_failures(
-    plant: ThePlant, machine: Id, symptom: Symptom = "", by: FailureOrder = "probability", top: Top = 10
-) -> Any:
-    """A machine's likeliest next failures, with the evidence for each."""
-    ranking = plant.failures(machine, symptom=symptom, by=by, top=top)
-    return ranking.attrs | {"items": rows_of(ranking)}
-
-
-@router.get("/materials", response_model=answers.SuggestedMaterials)
+@router.get("/materials", response_model=schema_of(materials.SuggestedMaterials))
 def suggested_materials(
     plant: ThePlant,
     part: Text = None,
@@ -79,94 +83,60 @@ def suggested_materials(
     ] = (),
     like: Text = None,
     by: Text = None,
-    top: Top = 10,
+    top: Annotated[int, Query(ge=1, le=100)] = 10,
 ) -> Any:
     """Materials for a known part, for one described here, or in place of the material `like`."""
     try:
         attributes = parse_attributes(described)
     except ValueError as error:
         raise HTTPException(400, str(error)) from None
-    found = plant.materials(
-        part, name=name, attributes=attributes, require=require, like=like, by=by, top=top
+    found = plant.answer(
+        materials.ask, part, name=name, attributes=attributes, require=require, like=like, by=by, top=top
     )
-    return found.attrs | {"items": rows_of(found)}
+    return unpacked(found, rows_of)
 
 
-@router.get("/fleet", response_model=answers.Fleet)
-def fleet(plant: ThePlant) -> Any:
-    """The fleet's totals, and how fresh the results are."""
-    return plant.fleet()
-
-
-@router.get("/pareto", response_model=Page[answers.FailureTotal])
-def pareto(plant: ThePlant, paging: Paging, search: Search = "") -> Any:
-    """The failures that have occurred, the commonest first."""
-    return paging.of(plant.pareto(search))
-
-
-@router.get("/machines", response_model=Page[answers.Machine])
-def machines(plant: ThePlant, paging: Paging, search: Search = "", by: MachineOrder = "failures") -> Any:
-    """The machines, by most failures, downtime or cost."""
-    return paging.of(plant.machines(search, by=by))
-
-
-@router.get("/machine", response_model=answers.MachineRecord)
-def machine(plant: ThePlant, id: Id) -> Any:
-    """A machine's totals, attributes and place in the hierarchy, and how often each failure recurs."""
-    return with_rows(plant.machine(id))
-
-
-@router.get("/machine/work-orders", response_model=Page[answers.WorkOrder])
-def machine_work_orders(plant: ThePlant, id: Id, paging: Paging) -> Any:
+@router.get("/machine/work-orders", response_model=schema_of(work_orders.WorkOrders))
+def machine_work_orders(
+    plant: ThePlant, asked: Annotated[dict, query_of(machine.ask)], paging: Paging
+) -> Any:
     """A machine's corrective orders, newest first: one item for each failure of each."""
-    return paging.of(plant.machine(id)["orders"])
+    return paging.of(plant.answer(machine.ask, **asked).orders)
 
 
-@router.get("/work-orders", response_model=list[answers.WorkOrder])
-def work_orders(plant: ThePlant, id: Annotated[list[str], Query(max_length=200)]) -> Any:
-    """The work orders that a piece of evidence names."""
-    return rows_of(plant.work_orders(id))
-
-
-@router.get("/failure", response_model=answers.FailureRecord)
-def failure(plant: ThePlant, id: Id) -> Any:
-    """A failure's orders by month, and its causes, remedies and replaced parts."""
-    record = plant.failure(id)
-    del record["machines"]
-    return with_rows(record)
-
-
-@router.get("/failure/machines", response_model=Page[answers.Place])
-def failure_machines(plant: ThePlant, id: Id, paging: Paging) -> Any:
+@router.get("/failure/machines", response_model=schema_of(Places))
+def failure_machines(plant: ThePlant, asked: Annotated[dict, query_of(failure.ask)], paging: Paging) -> Any:
     """Where a failure occurs, the most often first."""
-    return paging.of(plant.failure(id)["machines"])
+    return paging.of(plant.answer(failure.ask, **asked).machines)
 
 
-@router.get("/parts", response_model=Page[answers.Part])
-def parts(plant: ThePlant, paging: Paging, search: Search = "") -> Any:
-    """The parts list."""
-    return paging.of(plant.parts(search))
+@router.get("/work-orders", response_model=schema_of(list[work_orders.WorkOrder]))
+def named_work_orders(plant: ThePlant, id: Annotated[list[str], Query(max_length=200)]) -> Any:
+    """The work orders that a piece of evidence names."""
+    return rows_of(plant.answer(work_orders.ask, id).items)
 
 
-@router.get("/part", response_model=answers.PartRecord)
-def part(plant: ThePlant, id: Id) -> Any:
-    """A part's materials, requirements and attributes."""
-    return plant.part(id)
-
-
-@router.get("/catalogue", response_model=Page[answers.PropertyValue])
-def catalogue(plant: ThePlant, paging: Paging) -> Any:
-    """Each property of each material."""
-    return paging.of(plant.catalogue())
-
-
-@router.get("/backtests", response_model=list[answers.Backtest])
-def backtests(plant: ThePlant) -> Any:
+@router.get("/backtests", response_model=schema_of(list[backtests.KeptBacktest]))
+def latest_backtests(plant: ThePlant) -> Any:
     """The latest backtest of each kind."""
-    return [with_rows(one) for one in plant.backtests()]
+    return unpacked(plant.answer(backtests.ask).items, rows_of)
 
 
-@router.get("/status", response_model=answers.Status)
-def status(plant: ThePlant) -> Any:
-    """What the graph holds, the live models and their accuracy, the runs, and the data's readiness."""
-    return plant.status()
+def _add_route(name: str, path: str) -> None:
+    ask = answers.question(name)
+    kind, query = get_type_hints(ask)["return"], query_of(ask)
+
+    def whole(plant: ThePlant, asked: Annotated[dict, query]) -> Any:
+        return unpacked(plant.answer(ask, **asked), rows_of)
+
+    def paged(plant: ThePlant, asked: Annotated[dict, query], paging: Paging) -> Any:
+        answer = plant.answer(ask, **asked)
+        return unpacked(replace(answer, items=None), rows_of) | paging.of(answer.items)
+
+    route = router.get(path, name=name, description=ask.__doc__, response_model=schema_of(kind))
+    route(paged if issubclass(kind, Listing) else whole)
+
+
+for _name in answers.names():
+    if all(route.path != f"/api{path_of(_name)}" for route in router.routes):  # type: ignore[attr-defined]
+        _add_route(_name, path_of(_name))

@@ -65,6 +65,7 @@ def shortened(text: str, most: int) -> str:
     return text if len(text) <= most else f"{text[: most - 1].rstrip()}…"
 
 
-def failure_name(row: dict[str, Any]) -> str:
+def failure_name(row: Any) -> str:
     """An id that holds the name, as `Hardware: Other` holds `Other`, says more than the name."""
+    row = row if isinstance(row, dict) else vars(row)
     return row["name"] if row["name"] and row["name"] not in row["failure"] else row["failure"]

@@ -1,6 +1,7 @@
 """A page as HTML or, where the address has `csv=NAME`, that table of it as a download."""
 
 from collections.abc import Callable, Mapping
+from pathlib import Path
 from typing import Any, TypeVar
 
 import jinja2
@@ -10,7 +11,7 @@ from fastapi.responses import HTMLResponse
 
 from kg_ingest.spreadsheet import csv_text
 from recommender.text.wording import counted
-from wrenchgraph.answers.common.plain import rows_of
+from wrenchgraph.answers.common.declaring import rows_of
 from wrenchgraph.errors import UnavailableError, WrenchgraphError
 from wrenchgraph.web import formats
 
@@ -24,7 +25,8 @@ _templates = jinja2.Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-_templates.globals["link"] = formats.link
+PAGED_QUESTIONS = [Path(name).stem for name in _templates.list_templates() if name.startswith("answers/")]
+_templates.globals |= {"link": formats.link, "questions": PAGED_QUESTIONS}
 _templates.filters |= {
     "rows": rows_of,
     "titled": formats.title,

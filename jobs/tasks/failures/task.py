@@ -8,11 +8,10 @@ import pandas as pd
 from cypher import schema
 from cypher.keys import keys_of
 from cypher.store import Reader, Writer
-from jobs.tasks.failures import facts
+from jobs.tasks.failures.digest import keep_digest as keep_digest  # a part of the task
 from jobs.tasks.failures.records import export as export  # a part of the task
 from jobs.tasks.failures.records import without_ignored
 from jobs.tasks.lists import renumbered
-from jobs.workspace import Workspace
 from recommender.backtest import Backtest
 from recommender.errors import RecommenderError
 from recommender.failures import training
@@ -64,10 +63,6 @@ def publish(graph: Writer, records: FailureRecords, state: State, ranking: pd.Da
     results = ranking.assign(owner=keys_of(ranking["machine"]), other=keys_of(ranking["failure"]))
     graph.replace_results(RESULTS, results, run)
     graph.query("failures/drop_unused_derived")
-
-
-def keep_digest(workspace: Workspace, graph: Reader, records: FailureRecords, run: str) -> None:
-    facts.keep_digest(workspace, graph, run, records.as_of)
 
 
 def backtest(

@@ -168,7 +168,7 @@ def test_missed_runs_are_made_up_once_in_turn_whatever_befalls_each(tmp_path):
     with Plant.open(tmp_path) as plant:
         plant.schedule().serve([sys.executable, "-S", "-c", JOB, str(trace)])
         give_up.cancel()
-        jobs = {job["job"]: job for job in plant.schedule().jobs()}
+        jobs = {job.job: vars(job) for job in plant.schedule().jobs()}
     assert trace.read_text().splitlines() == [
         "start works",
         "end works",

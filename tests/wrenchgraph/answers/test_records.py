@@ -7,7 +7,7 @@ import pytest
 
 from jobs.workspace import Workspace
 from wrenchgraph import NotFoundError, Plant, WrenchgraphError
-from wrenchgraph.answers.common.plain import rows_of
+from wrenchgraph.answers.common.declaring import rows_of
 
 FILES = {
     "machines": "machine,name,parent,kind\nHall,,,\nLine,,Hall,\nA,Große Presse,Line,press\nB,,Line,\n"

@@ -105,7 +105,7 @@ def test_the_model_and_the_baseline_are_judged_apart_and_old_lists_go(embedded_s
             accuracy.keep(graph, ranking, history, day)
         assert graph.query("runs/past_lists")["as_of"].dt.day.tolist() == [11, 12]
         found = accuracy.live_accuracy(graph)
-    assert (found["model"]["hit@1"], found["baseline"]["hit@1"]) == (1, 0.5)
+    assert (found.model["hit@1"], found.baseline["hit@1"]) == (1, 0.5)
     assert "machine's Pareto" in command(tmp_path, "status").stdout
 
 

@@ -10,7 +10,6 @@ from cypher.keys import key_of
 from cypher.schema import MATERIAL
 from cypher.store import Reader
 from jobs.errors import JobError
-from jobs.tasks.lists import find
 from jobs.tasks.materials.records import MaterialRecords
 from kg_ingest.names import listed, nearest, snake_case
 from kg_ingest.parse.properties import property_name
@@ -23,6 +22,7 @@ from recommender.materials.knowledge.screening import Requirement
 from recommender.materials.parts import ASSEMBLY, KIND, PROCESS, PRODUCT, Parts
 from recommender.materials.records import Design
 from recommender.text.names import plain
+from wrenchgraph.answers.common.finding import find
 
 Attributes = Mapping[str, str | float | Sequence[str]]
 

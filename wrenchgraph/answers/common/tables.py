@@ -1,10 +1,38 @@
-"""What the overviews share."""
+"""What the tables of records share."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from datetime import datetime
 
 import pandas as pd
 
 from cypher.keys import key_of, keys_of
+from cypher.store import Reader
+from jobs.days import tomorrow
+from jobs.tasks.materials.records import remembered_records
+from jobs.workspace import Workspace
+from recommender.materials.records import Design
+from wrenchgraph.answers.common.declaring import Row
+
+
+class Occurrence(Row):
+    name: str | None
+    orders: int
+    last_failure: datetime | None
+
+
+def totals(graph: Reader, query: str) -> pd.DataFrame:
+    """Where no order has a downtime or a cost, the total is unknown rather than zero."""
+    table = graph.query(query, before=tomorrow())
+    table["downtime_hours"] = table["downtime_hours"].where(table.pop("timed") > 0).round(2)
+    table["cost"] = table["cost"].where(table.pop("costed") > 0).round(2)
+    return table
+
+
+def from_design(workspace: Workspace, make: Callable[[Design], pd.DataFrame]) -> pd.DataFrame:
+    """A table of the parts and materials, made once for each revision of the graph."""
+    with workspace.store.reading() as graph:
+        design = remembered_records(workspace, graph).design
+        return workspace.remembered(f"{make.__module__}.{make.__name__}", graph, lambda: make(design))
 
 
 def searchable(table: pd.DataFrame, columns: Sequence[str]) -> pd.DataFrame:

@@ -5,7 +5,7 @@ from itertools import pairwise
 import pandas as pd
 
 from recommender.text.wording import counted
-from wrenchgraph.answers.common.plain import rows_of
+from wrenchgraph.answers.common.declaring import rows_of
 from wrenchgraph.web.charts.canvas import Chart, Ticks, count_axis, percent_ticks
 from wrenchgraph.web.formats import day, failure_name, link, percent, shortened
 

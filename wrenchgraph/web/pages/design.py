@@ -1,13 +1,15 @@
-"""The designer's pages: the parts list, and the materials for a known or a new part."""
+"""The designer's page: the materials for a known or a new part."""
 
 from typing import Annotated, Any
 
 import pandas as pd
 from fastapi import APIRouter, Query, Request, Response
 
-from wrenchgraph.answers.common.plain import rows_of
+from wrenchgraph.answers import catalogue as properties
+from wrenchgraph.answers import materials, part, part_fields
+from wrenchgraph.answers.common.declaring import rows_of
 from wrenchgraph.web import formats
-from wrenchgraph.web.asking import PageNumber, Search, ThePlant
+from wrenchgraph.web.asking import ThePlant
 from wrenchgraph.web.charts.ashby import ashby, choose_axes
 from wrenchgraph.web.pages.part_form import MOST_LIMITS, PartForm
 from wrenchgraph.web.render import attempt, page
@@ -16,13 +18,8 @@ router = APIRouter()
 COMPARED = 3
 
 
-@router.get("/parts")
-def parts(request: Request, plant: ThePlant, search: Search = "", at: PageNumber = 1) -> Response:
-    return page(request, "parts", {"parts": plant.parts(search)}, search=search, at=at)
-
-
 @router.get("/part")
-def part(
+def part_page(
     request: Request,
     plant: ThePlant,
     id: Annotated[str, Query(max_length=1_000)] = "",
@@ -34,25 +31,27 @@ def part(
     """Without an id, a new part. A new question, which has no `keep`, gets axes and ticks to suit it."""
     if not keep:
         x, y, compare = "", "", ()
-    record, catalogue, fields = plant.part(id) if id else None, plant.catalogue(), plant.part_fields()
+    record = plant.answer(part.ask, id) if id else None
+    catalogue, fields = plant.answer(properties.ask).items, plant.answer(part_fields.ask).items
     units = dict(catalogue.groupby("property")["unit"].first().items())
     form = PartForm.read(request.query_params)
     question = form.question(dict(zip(fields["kind"], fields["unit"], strict=True)), units)
-    is_asked = id or any(question.values())
-    found, problem = attempt(lambda: plant.materials(id or None, **question)) if is_asked else (None, None)
-    tables, chart, axes = {}, None, None
-    if found is not None:
-        listed = rows_of(found)
+    found, problem, tables, chart, axes = None, None, {}, None, None
+    if id or any(question.values()):
+        found, problem = attempt(lambda: plant.answer(materials.ask, id or None, **question))
+    if found:
+        listed = rows_of(found.items)
         chosen = [row for row in listed if row["material"] in compare] or listed[:COMPARED]
-        tables = {"materials": found, "comparison": _side_by_side(chosen)}
-        if axes := choose_axes(catalogue, found.attrs["limits"], x, y):
-            chart = ashby(catalogue, *axes, found.attrs["limits"], listed)
+        tables = {"materials": found.items, "comparison": _side_by_side(chosen)}
+        if axes := choose_axes(catalogue, found.limits, x, y):
+            chart = ashby(catalogue, *axes, found.limits, listed)
         compare = tuple(row["material"] for row in chosen)
     return page(
         request,
         "part",
         tables | {"catalogue": catalogue},
         part=record,
+        found=found,
         form=form,
         most_limits=MOST_LIMITS,
         fields=rows_of(fields),

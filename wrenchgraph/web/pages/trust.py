@@ -3,6 +3,7 @@
 import pandas as pd
 from fastapi import APIRouter, Request, Response
 
+from wrenchgraph.answers import backtests, status
 from wrenchgraph.web.asking import ThePlant
 from wrenchgraph.web.charts.calibration import calibration
 from wrenchgraph.web.render import page
@@ -12,18 +13,20 @@ router = APIRouter()
 
 @router.get("/trust")
 def trust(request: Request, plant: ThePlant) -> Response:
-    status, backtests = plant.status(), {one["what"]: one for one in plant.backtests()}
-    live = status["live_accuracy"]
-    rivals = {"model": "The published lists", "baseline": "Counting the machine's failures"} if live else {}
+    found, kept = plant.answer(status.ask), {one.what: one for one in plant.answer(backtests.ask).items}
+    live = found.live_accuracy
+    rivals = (
+        {"The published lists": live.model, "Counting the machine's failures": live.baseline} if live else {}
+    )
     tables = {
-        "live-accuracy": pd.DataFrame([{"ranked_by": name, **live[key]} for key, name in rivals.items()]),
-        "runs": pd.DataFrame(status["runs"]).drop(columns="details", errors="ignore"),
-        "loads": pd.DataFrame(status["loads"][::-1]),
+        "live-accuracy": pd.DataFrame([{"ranked_by": name, **figures} for name, figures in rivals.items()]),
+        "runs": pd.DataFrame(found.runs).drop(columns="details", errors="ignore"),
+        "loads": pd.DataFrame(found.loads[::-1]),
     }
-    for what, one in backtests.items():
-        tables |= {f"{what}-backtest": one["figures"], f"{what}-calibration": one["calibration"]}
-    charts = {what: calibration(one["calibration"]) for what, one in backtests.items()}
-    return page(request, "trust", tables, status=status, backtests=backtests, charts=charts)
+    for what, one in kept.items():
+        tables |= {f"{what}-backtest": one.figures, f"{what}-calibration": one.calibration}
+    charts = {what: calibration(one.calibration) for what, one in kept.items()}
+    return page(request, "trust", tables, status=found, backtests=kept, charts=charts)
 
 
 @router.get("/api")

@@ -1,32 +1,22 @@
 """Fleet-wide facts about failures: the costly part of a look-up, and the same for each machine."""
 
-from collections.abc import Callable, Sequence
-from datetime import datetime, timedelta
+from collections.abc import Callable
+from datetime import datetime
 from typing import Any, TypeVar
 
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from cypher import schema
 from cypher.keys import key_of
 from cypher.store import Reader, frame_of
 from jobs.tasks.digests import Digest
+from jobs.tasks.failures.digest import queried
 from jobs.workspace import Workspace
 from kg_ingest.recognise.catch_all import is_catch_all
-from recommender.failures.explain.dossier import LATELY_DAYS
 from recommender.failures.explain.profile import Profile, profiles
 
 T = TypeVar("T")
-
-DIGESTED = ("losses", "occurrences", "findings")
-FAILURES_PER_QUERY = 250
-
-
-def keep_digest(workspace: Workspace, graph: Reader, run: str, as_of: datetime) -> None:
-    failures = list(graph.ids(schema.FAILURE).values())
-    tables = {name: _queried(graph, name, failures, as_of) for name in DIGESTED}
-    Digest.of(workspace, graph, "failures", run, as_of).write(tables)
 
 
 class Facts:
@@ -61,18 +51,8 @@ class Facts:
 
     def _table(self, graph: Reader, name: str, failures: list[str]) -> pd.DataFrame:
         if (table := self._digest.read(name)) is None:
-            return _queried(graph, name, failures, self._as_of)
+            return queried(graph, name, failures, self._as_of)
         return frame_of(table.filter(pc.is_in(table["failure"], value_set=pa.array(failures))))
-
-
-def _queried(graph: Reader, name: str, failures: Sequence[str], as_of: datetime) -> pd.DataFrame:
-    days = {"as_of": as_of} | ({"lately": as_of - timedelta(LATELY_DAYS)} if name == "occurrences" else {})
-    keys = [key_of(failure) for failure in failures]
-    tables = [
-        graph.query(f"failures/{name}", failures=keys[start : start + FAILURES_PER_QUERY], **days)
-        for start in range(0, len(keys), FAILURES_PER_QUERY)
-    ]
-    return pd.concat(tables, ignore_index=True)
 
 
 def _completed(known: dict[str, T], wanted: list[str], read: Callable[[list[str]], dict[str, T]]) -> list[T]:

@@ -1,13 +1,37 @@
 """Work orders as people read them: one row for each failure of each, newest first."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from typing import Annotated
 
 import pandas as pd
 
 from cypher.keys import key_of
 from cypher.store import Reader
 from jobs.days import tomorrow
+from jobs.workspace import Workspace
+from wrenchgraph.answers.common.declaring import Listing, Losses
 from wrenchgraph.answers.common.tables import joined
+
+
+class WorkOrder(Losses):
+    work_order: str
+    machine: str
+    date: datetime
+    failure: str | None
+    name: str | None
+    description: str | None
+    remedy: str | None
+
+
+class WorkOrders(Listing):
+    items: Annotated[pd.DataFrame, WorkOrder]
+
+
+def ask(workspace: Workspace, ids: Sequence[str] | str) -> WorkOrders:
+    """Those of these work orders that exist."""
+    with workspace.store.reading() as graph:
+        return WorkOrders(items=named(graph, [ids] if isinstance(ids, str) else ids))
 
 
 def of_machine(graph: Reader, machine: str) -> pd.DataFrame:

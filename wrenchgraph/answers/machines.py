@@ -1,0 +1,51 @@
+"""Every machine's totals, worked out once for each revision of the graph."""
+
+from datetime import datetime
+from typing import Annotated, Literal
+
+import pandas as pd
+
+from cypher.store import Reader
+from jobs.errors import JobError
+from jobs.workspace import Workspace
+from wrenchgraph.answers.common.declaring import UNSERVED, Listing, Losses, Search
+from wrenchgraph.answers.common.tables import days_between, matching, searchable, totals
+
+MachineOrder = Literal["failures", "downtime", "cost"]
+ORDERS: dict[MachineOrder, str] = {"failures": "failures", "downtime": "downtime_hours", "cost": "cost"}
+
+
+class Machine(Losses):
+    machine: str
+    name: str | None
+    parent: str | None
+    retired: datetime | None
+    failures: int
+    first_failure: Annotated[datetime | None, UNSERVED]
+    last_failure: datetime | None
+    days_between: float | None
+
+
+class Machines(Listing):
+    items: Annotated[pd.DataFrame, Machine]
+
+
+def ask(workspace: Workspace, search: Search = "", *, by: MachineOrder = "failures") -> Machines:
+    """The machines, by most failures, downtime or cost."""
+    if by not in ORDERS:
+        raise JobError(f"Cannot order by {by!r}. Choose from {', '.join(ORDERS)}.")
+    with workspace.store.reading() as graph:
+        found = matching(machine_totals(workspace, graph), search)
+    return Machines(items=found.sort_values(ORDERS[by], ascending=False, kind="stable", ignore_index=True))
+
+
+def machine_totals(workspace: Workspace, graph: Reader) -> pd.DataFrame:
+    return workspace.remembered("machine totals", graph, lambda: _machines(graph))
+
+
+def _machines(graph: Reader) -> pd.DataFrame:
+    listed = graph.query("overview/machines").sort_values(["machine", "parent"]).drop_duplicates("machine")
+    fleet = listed.merge(totals(graph, "overview/machine_totals"), how="left")
+    fleet["failures"] = fleet["failures"].fillna(0).astype(int)
+    fleet["days_between"] = days_between(fleet["first_failure"], fleet["last_failure"], fleet["failures"])
+    return searchable(fleet, ["machine", "name", "parent"])

@@ -1,0 +1,38 @@
+"""What can be said of a part."""
+
+from typing import Annotated
+
+import pandas as pd
+
+from jobs.workspace import Workspace
+from recommender.materials.records import Design
+from wrenchgraph.answers.common.declaring import Answer, Row
+from wrenchgraph.answers.common.tables import from_design
+
+EXAMPLES = 50
+
+
+class PartField(Row):
+    kind: str
+    numeric: bool
+    unit: str
+    examples: list[str]
+
+
+class PartFields(Answer):
+    items: Annotated[pd.DataFrame, PartField]
+
+
+def ask(workspace: Workspace) -> PartFields:
+    """Each `kind` of attribute that describes a part, with its unit or its commonest values."""
+    return PartFields(items=from_design(workspace, _fields))
+
+
+def _fields(design: Design) -> pd.DataFrame:
+    facts, units = design.parts.facts, design.catalogue.units
+    fields = [
+        (kind, False, "", sorted(values.value_counts().index[:EXAMPLES]))
+        for kind, values in facts.groupby("kind")["value"]
+    ]
+    fields += [(kind, True, units[kind].name, []) for kind in design.parts.numbers]
+    return pd.DataFrame(fields, columns=["kind", "numeric", "unit", "examples"])

@@ -1,0 +1,38 @@
+"""The page of each question that has a template in `templates/answers/`."""
+
+from typing import Annotated
+
+import pandas as pd
+from fastapi import APIRouter, Request, Response
+
+from wrenchgraph import answers
+from wrenchgraph.answers.common.declaring import parameters_of
+from wrenchgraph.web.asking import PageNumber, ThePlant, path_of, query_of
+from wrenchgraph.web.render import PAGED_QUESTIONS, attempt, page
+
+router = APIRouter()
+
+
+def _add_page(name: str) -> None:
+    """The template gets what was `asked`, and the `answer` or the `problem`: neither, until all is given."""
+    ask = answers.question(name)
+    needed = [one.name for one, *_ in parameters_of(ask) if one.default is one.empty]
+    query = query_of(ask, all_optional=True)
+
+    @router.get(path_of(name))
+    def draw(
+        request: Request, plant: ThePlant, asked: Annotated[dict, query], at: PageNumber = 1
+    ) -> Response:
+        answer, problem = None, None
+        if all(asked[one] is not None for one in needed):
+            answer, problem = attempt(lambda: plant.answer(ask, **asked))
+        fields = vars(answer).items() if answer else ()
+        tables = {
+            name if key == "items" else key: one for key, one in fields if isinstance(one, pd.DataFrame)
+        }
+        values = {"question": name, "asked": asked, "answer": answer, "problem": problem, "at": at}
+        return page(request, f"answers/{name}", tables, **values)
+
+
+for _name in PAGED_QUESTIONS:
+    _add_page(_name)
