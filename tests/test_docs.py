@@ -12,6 +12,7 @@ from click.testing import CliRunner
 
 from benchmarks.serving import serving
 from jobs.schedule import Schedule
+from recommender.materials import training
 from wrenchgraph import Plant
 from wrenchgraph.cli import main
 from wrenchgraph.demo import simulate
@@ -27,9 +28,9 @@ def blocks(page, language=r"\w*"):
 
 
 def lines(page, program):
-    """A command ends at a comment, or at the gap before its explanation."""
+    """A command may follow a prompt. It ends at a comment, or at the gap before its explanation."""
     text = re.sub(r" *\\\n *", " ", "".join(blocks(page)))
-    found = re.findall(rf"^((?:\w+=\S+ )*{program} .*?)(?:  |$)", text, re.M)
+    found = re.findall(rf"^(?:\$ )?((?:\w+=\S+ )*{program} .*?)(?:  |$)", text, re.M)
     return [shlex.split(line, comments=True) for line in found]
 
 
@@ -50,6 +51,7 @@ def prepared(tmp_path_factory):
     shutil.copytree(ROOT / "examples", folder / "examples")
     with Plant.open(folder / "wrenchgraph-data", neo4j=False) as plant:
         plant.ingest(folder / "plant")
+        plant.train(model="counts")  # something to roll back to
         plant.refresh("failures", model="evidence")
         plant.refresh("materials", model="counts")
         (plant.home / "drop").mkdir()
@@ -76,7 +78,7 @@ def test_links_resolve(page):
         assert linked.exists()
         if anchor:
             headings = re.findall(r"^#+ (.*)", linked.read_text(encoding="utf-8"), re.M)
-            assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+            assert anchor in [re.sub(r"[^\w -]", "", one.lower()).replace(" ", "-") for one in headings]
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if lines(page, "wrenchgraph")], ids=name_of)
@@ -84,6 +86,8 @@ def test_commands_run(page, reader, request, monkeypatch):
     """The two that run until stopped are taken as far as their loops, which have tests of their own."""
     monkeypatch.setattr("wrenchgraph.web.server.serve", lambda plant, *_: plant.ping())
     monkeypatch.setattr(Schedule, "serve", lambda schedule, _: schedule.require_jobs())
+    for recipe in ("auto", "evidence", "akgp"):  # for speed: a backtest trains each ranker twenty times
+        monkeypatch.setitem(training.RECIPES, recipe, ("linear",))
     for words in lines(page, "wrenchgraph"):
         variables = {"WRENCHGRAPH_HOME": "uncoded"} if "derived.xlsx" in words else {}
         if words[0].startswith("NEO4J_URI="):
@@ -113,3 +117,14 @@ def test_the_python_example_and_the_cypher_run(empty_neo4j, reader, monkeypatch)
     with empty_neo4j.driver() as driver:
         for query in blocks(ROOT / "docs/neo4j.md", "cypher"):
             assert driver.execute_query(query).records, query
+
+
+def test_the_example_of_the_papers_models_runs():
+    names = {}
+    exec(blocks(ROOT / "docs/models.md", "python")[0], names)
+    assert names["logits"].shape == (2, 3)
+
+
+def test_no_page_has_lost_its_commands():
+    shown = {page.stem for page in PAGES if page.parent.name != "examples" and lines(page, "wrenchgraph")}
+    assert {"README", "failures", "materials", "neo4j", "operations", "web", "your-data"} <= shown
