@@ -9,7 +9,6 @@ import pandas as pd
 from cypher import schema
 from cypher.store import Reader
 from jobs.tasks.failures.records import export
-from jobs.tasks.materials.records import remembered_records
 from jobs.tasks.task import TaskRecords
 from jobs.workspace import Workspace
 
@@ -72,5 +71,7 @@ def _records(workspace: Workspace, graph: Reader, task: str, as_of: datetime) ->
     if task == "failures":
         records = export(graph)
         return records and records.before(as_of)
+    from jobs.tasks.materials.records import remembered_records  # no look-up of failures needs it
+
     design_records = remembered_records(workspace, graph)
     return None if design_records.design.used.empty else design_records

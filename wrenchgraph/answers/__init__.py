@@ -7,7 +7,7 @@ import ast
 import pkgutil
 from collections.abc import Callable
 from importlib import import_module
-from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
 
@@ -21,5 +21,5 @@ def question(name: str) -> Callable[..., Any]:
 
 def command_summary(name: str) -> str | None:
     """The docstring of a module that sets `COMMAND = True`. It is not imported: `--help` must be quick."""
-    source = files(__name__).joinpath(f"{name}.py").read_text(encoding="utf-8")
+    source = Path(__file__).with_name(f"{name}.py").read_text(encoding="utf-8")
     return (ast.get_docstring(ast.parse(source)) or name) if "\nCOMMAND = True" in source else None
