@@ -1,5 +1,6 @@
 """No result breaks a limit that holds now, and none that is out of date passes for a fresh one."""
 
+import io
 import json
 
 import pandas as pd
@@ -143,6 +144,8 @@ def test_commands_jobs_and_pages_say_so(local):
     local.ingest(pd.DataFrame({"failure": ["leak"], "ignore": "yes"}), "failures")
     local.ingest(MATERIALS.replace(1.5, 3.0), "materials")
     assert [client.get(page).text.count("out of date") for page in pages] == [1, 1, 1]
+    for download in ("/machine?id=M1&csv=likely-failures", "/part?id=B&csv=materials"):
+        assert pd.read_csv(io.StringIO(client.get(download).text))["stale"].all()
     assert client.get("/api/failures?machine=M1").json()["stale"]
     assert "out of date" in command(local.home, "export", "failures", "--out", local.home / "a.csv").stderr
     check = command(local.home, "status", "--check")

@@ -42,7 +42,7 @@ def part_page(
     if found:
         listed = rows_of(found.items)
         chosen = [row for row in listed if row["material"] in compare] or listed[:COMPARED]
-        tables = {"materials": found.items, "comparison": _side_by_side(chosen)}
+        tables = {"materials": found.items.assign(stale=found.stale), "comparison": _side_by_side(chosen)}
         if axes := choose_axes(catalogue, found.limits, x, y):
             chart = ashby(catalogue, *axes, found.limits, listed)
         compare = tuple(row["material"] for row in chosen)

@@ -56,7 +56,7 @@ def machine_page(
             work_orders.ask, [*similar, *ranking.items["work_orders"].explode().dropna()]
         ).items
         nearness = orders["work_order"].map({order: place for place, order in enumerate(similar)})
-        tables |= {"likely-failures": ranking.items, "source-orders": orders}
+        tables |= {"likely-failures": ranking.items.assign(stale=ranking.stale), "source-orders": orders}
         tables["similar-orders"] = orders.loc[nearness.dropna().sort_values(kind="stable").index]
     values = {
         "symptom": symptom,
