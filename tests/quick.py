@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import pytest
+from hypothesis import is_hypothesis_test
 
 SLOW_FIXTURES = {"neo4j_server", "browser"}
 # Nearly every test in these trains and publishes a plant of its own.
@@ -14,7 +15,7 @@ def is_slow(item):
     return (
         not SLOW_FIXTURES.isdisjoint(item.fixturenames)
         or any(isinstance(value, str) and value == "neo4j" for value in parameters)
-        or (item.get_closest_marker("hypothesis") and "store" in item.fixturenames)
+        or is_hypothesis_test(item.obj)
         or any(item.path.is_relative_to(Path(__file__).parent / path) for path in SLOW_PATHS)
     )
 
