@@ -17,7 +17,7 @@ KINDS: tuple[Node | Link, ...] = (*NODES, *schema.LINKS)
 def name_of(kind: Node | Link) -> str:
     if isinstance(kind, Node):
         return f"nodes/{kind.label}"
-    return f"links/{kind.source.label}-{kind.type}-{kind.target.label}"
+    return f"links/{kind.name}"
 
 
 def layout_of(kind: Node | Link) -> pa.Schema:
@@ -57,7 +57,7 @@ def replace_all(graph: Writer, tables: Mapping[Node | Link, pd.DataFrame]) -> No
     graph.stamp(restoring=True)
     for node in NODES:
         graph.delete(node, list(graph.ids(node).keys() - set(tables[node]["wg_key"].tolist())))
-        graph.put(node, tables[node])
+        graph.put(node, tables[node], new=not graph.count(node))
     for node in NODES:
         if links := {link: tables[link] for link in _links_of(node)}:
             graph.put(node, tables[node][["wg_key"]], links)

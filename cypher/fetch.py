@@ -27,6 +27,14 @@ def fetch_links(graph: Reader, link: Link, owners: pd.Series | None) -> pd.DataF
     return _fetch(graph, link.owner, owners, rest, link.columns, "owner")
 
 
+def fetch_keys_like(graph: Reader, node: Node, pattern: str) -> pd.Series:
+    """The keys that a regular expression matches whole."""
+    query = Query(
+        f"MATCH (n:{node.label}) WHERE n.wg_key =~ $pattern RETURN n.wg_key AS wg_key", for_each="n"
+    )
+    return frame_of(graph.execute(query, {"pattern": pattern}))["wg_key"]
+
+
 def _fetch(
     graph: Reader, node: Node, keys: pd.Series | None, rest: str, types: Mapping[str, str], key_column: str
 ) -> pd.DataFrame:

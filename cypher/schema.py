@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import pyarrow as pa
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 TEXT, NUMBER, INTEGER, FLAG, TIME = "STRING", "DOUBLE", "INT64", "BOOL", "TIMESTAMP"
 ARROW_TYPES = {
@@ -24,8 +24,13 @@ class Node:
 
     @property
     def properties(self) -> dict[str, str]:
-        """`wg_key` is the identity, `id` the spelling that people see, `wg_loads` the loads that hold it."""
-        return {"wg_key": TEXT, "id": TEXT, "wg_loads": TEXT, **self.own_properties}
+        """`wg_key` is the identity, and `id` the spelling that people see."""
+        return {"wg_key": TEXT, "id": TEXT, **self.own_properties}
+
+    @property
+    def recorded(self) -> dict[str, str]:
+        """The properties that loads set, without those of written-back results."""
+        return {name: kind for name, kind in self.properties.items() if name not in _LISTED}
 
 
 @dataclass(frozen=True)
@@ -51,6 +56,10 @@ class Link:
         """A table of these links holds the keys of both ends, then the properties."""
         return {"owner": TEXT, "other": TEXT, **self.properties}
 
+    @property
+    def name(self) -> str:
+        return f"{self.source.label}-{self.type}-{self.target.label}"
+
     def pattern(self, owner: str, link: str, other: str) -> str:
         """The Cypher pattern from the owner to the other end, given what stands in each bracket."""
         left, right = ("<-", "-") if self.owned_by_target else ("-", "->")
@@ -68,17 +77,32 @@ WORK_ORDER = Node(
         "description": TEXT,
         "type": TEXT,
         "status": TEXT,
-        "corrective": FLAG,  # neither preventive nor cancelled
+        "counted": TEXT,  # "failure", "preventive", "cancelled" or "ignored"
+        "corrective": FLAG,  # counted as a failure
         "downtime_hours": NUMBER,
         "cost": NUMBER,
+        # What `counted` rests on, column by column, since each may come from another file.
+        "wg_type_verdict": TEXT,
+        "wg_cancelled": FLAG,
+        "wg_code_kind": TEXT,
+        "wg_code_source": TEXT,  # "failure" or "cause", the column that its code is from, or "confirmed"
+        "wg_alias": TEXT,  # the key of the order that was raised for this notification
     },
 )
-FAILURE = Node("Failure", {"name": TEXT, "remedy": TEXT, "ignore": FLAG})
+FAILURE = Node("Failure", {"name": TEXT, "remedy": TEXT, "ignore": FLAG, "wg_derived": FLAG})
 CAUSE = Node("Cause")
 REMEDY = Node("Remedy")
 READING = Node(  # one signal of one machine on one day
     "Reading",
-    {"signal": TEXT, "date": TIME, "mean": NUMBER, "low": NUMBER, "high": NUMBER, "samples": INTEGER},
+    {
+        "signal": TEXT,
+        "date": TIME,
+        "mean": NUMBER,
+        "low": NUMBER,
+        "high": NUMBER,
+        "samples": INTEGER,
+        "wg_samples": TEXT,  # "SECOND=VALUE ...", so that another file can add to the day
+    },
 )
 PRODUCT = Node("Product")
 PART = Node("Part", {"name": TEXT, "requires": TEXT, "wg_requirements": TEXT, **_LISTED})
@@ -111,7 +135,21 @@ RUN = Node(
         "details": TEXT,  # JSON
     },
 )
-LOAD = Node("Load", {"started": TIME, "complete": FLAG, "sources": TEXT, "records": INTEGER})
+LOAD = Node(
+    "Load",
+    {
+        "started": TIME,
+        "complete": FLAG,
+        "sources": TEXT,
+        "records": INTEGER,
+        "wg_changed": TIME,  # when it last made a difference to the records
+        "wg_first_turn": INTEGER,  # its places in the order of loads: the same file may come again
+        "wg_last_turn": INTEGER,
+        "wg_entry": TEXT,  # JSON: what it said, as pages of the ledger
+        "wg_answers": TEXT,  # JSON: how each kind of file in it was read
+    },
+)
+PAGE = Node("WrenchgraphPage", {"content": TEXT})
 FORMAT = Node(  # its id names the graph
     "WrenchgraphFormat", {"version": INTEGER, "revision": TEXT, "restoring": FLAG}
 )
@@ -127,7 +165,8 @@ CAUSED_BY = Link("CAUSED_BY", WORK_ORDER, CAUSE, {"failure": TEXT})
 REPLACED = Link("REPLACED", WORK_ORDER, PART, {"material": TEXT})
 PART_OF = Link("PART_OF", MACHINE, MACHINE)
 MEASURED = Link("MEASURED", MACHINE, READING, owned_by_target=True)
-CONTAINS = Link("CONTAINS", PRODUCT, PART, owned_by_target=True)
+CONTAINS = Link("CONTAINS", PRODUCT, PART, {"quantity": NUMBER}, owned_by_target=True)
+ASSEMBLES = Link("CONTAINS", PART, PART, {"quantity": NUMBER}, owned_by_target=True)
 MADE_OF = Link("MADE_OF", PART, MATERIAL)
 MADE_BY = Link("MADE_BY", PART, PROCESS)
 SUITS = Link("SUITS", MATERIAL, PROCESS)
@@ -150,7 +189,7 @@ RECORD_NODES = (
 )
 RECORD_LINKS = (
     *(HAD, FOUND, FIXED_BY, CAUSED_BY, REPLACED, PART_OF, MEASURED),
-    *(CONTAINS, MADE_OF, MADE_BY, SUITS, *HAS.values(), *HAS_VALUE.values()),
+    *(CONTAINS, ASSEMBLES, MADE_OF, MADE_BY, SUITS, *HAS.values(), *HAS_VALUE.values()),
 )
-NODES = (*RECORD_NODES, RUN, LOAD, FORMAT, PAST_LISTS, DROPPED_FILE)
+NODES = (*RECORD_NODES, RUN, LOAD, PAGE, FORMAT, PAST_LISTS, DROPPED_FILE)
 LINKS = (*RECORD_LINKS, LIKELY_FAILURE, SUGGESTED_MATERIAL, GROUPED_AS)

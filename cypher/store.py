@@ -18,12 +18,6 @@ from cypher.schema import Link, Node
 DELETE_BATCH = 50_000
 WRITER_WAIT_SECONDS = 600.0
 
-# Adds $mark to the loads that hold `n`.
-MARK_LOAD = (
-    "n.wg_loads = CASE WHEN n.wg_loads CONTAINS $mark THEN n.wg_loads "
-    "ELSE coalesce(n.wg_loads, '') + $mark END"
-)
-
 
 class Reader(ABC):
     def query(self, name: str, /, **parameters: Any) -> pd.DataFrame:
@@ -39,7 +33,7 @@ class Reader(ABC):
         return _checked_stamp(self, restoring=True).get("id")
 
     def loaded_state(self) -> tuple[str | None, str]:
-        """The `identity`, and a token that changes with the loads: training and scoring leave it as it is."""
+        """The `identity`, and a token that changes with the records, and not with training or scoring."""
         stamp = _checked_stamp(self)
         return stamp.get("id"), stamp.get("revision", "").partition(":")[0]
 
@@ -78,21 +72,22 @@ class Writer(Reader):
         node: Node,
         rows: pd.DataFrame,
         links: Mapping[Link, pd.DataFrame] | None = None,
-        load: str | None = None,
+        new: bool = False,
     ) -> None:
         """Create or overwrite records: the given columns, and all their links of the given kinds.
 
         `rows` has one row for each `wg_key`. A table of links has the keys `owner` (one of these
-        records) and `other` (a node that exists already), and the link's properties.
+        records) and `other` (a node that exists already), and the link's properties. That the records
+        are expected to be `new` only picks the quicker way.
         """
         tables = {link: _typed(table, link.columns, fill=True) for link, table in (links or {}).items()}
         if len(rows):
-            self._merge(node, _typed(rows, node.properties), tables, _mark(load), overwrite=True)
+            self._merge(node, _typed(rows, node.properties), tables, overwrite=True, new=new)
 
-    def mention(self, node: Node, rows: pd.DataFrame, load: str | None = None) -> None:
+    def mention(self, node: Node, rows: pd.DataFrame) -> None:
         """Create those of these nodes that are missing; the others keep their values."""
         if len(rows):
-            self._merge(node, _typed(rows, node.properties), {}, _mark(load), overwrite=False)
+            self._merge(node, _typed(rows, node.properties), {}, overwrite=False, new=False)
 
     def replace_results(self, link: Link, results: pd.DataFrame, run: str) -> None:
         """Replace every list. A machine or part that `results` does not name is left with an empty one."""
@@ -105,40 +100,28 @@ class Writer(Reader):
         """Note facts about the graph as a whole."""
         self.put(schema.FORMAT, pd.DataFrame([{"wg_key": "format", **facts}]))
 
+    def announce(self) -> None:
+        """Give the graph a new revision, so that readers forget what they have worked out."""
+        loads = sorted(map(str, self.execute(named_query("changing_loads"), {}).to_pylist()))
+        revision = f"{hashlib.sha256(''.join(loads).encode()).hexdigest()[:16]}:{uuid.uuid4().hex}"
+        self.stamp(id=self.identity() or uuid.uuid4().hex, version=schema.FORMAT_VERSION, revision=revision)
+
     def delete(self, node: Node, keys: Sequence[str]) -> None:
         """Delete these nodes, with their relationships."""
         statement = f"UNWIND $keys AS key MATCH (n:{node.label} {{wg_key: key}}) DETACH DELETE n"
         for start in range(0, len(keys), DELETE_BATCH):
             self._count(statement, keys=list(keys[start : start + DELETE_BATCH]))
 
-    def unload(self, load: str) -> int:
-        """Delete the load and the records that no other load holds. Returns how many nodes went."""
-        mark = _mark(load)
-        unheld = "(n.wg_loads = $mark OR n.wg_loads = '')"
-        for link in schema.RECORD_LINKS:
-            self._in_batches(f"MATCH {_owned(link)} WHERE {unheld} WITH r", "DELETE r", mark=mark)
-        deleted = 0
-        for node in schema.RECORD_NODES:
-            # A node stays while a surviving record still points at it.
-            needs = (link for link in schema.RECORD_LINKS if link.other == node)
-            patterns = (link.pattern(f":{link.owner.label}", f":`{link.type}`", "n") for link in needs)
-            unneeded = "".join(f" AND NOT EXISTS {{ MATCH {pattern} }}" for pattern in patterns)
-            match = f"MATCH (n:{node.label}) WHERE"
-            deleted += self._in_batches(f"{match} {unheld}{unneeded} WITH n", "DETACH DELETE n", mark=mark)
-            release = "SET n.wg_loads = replace(n.wg_loads, $mark, '')"
-            self._in_batches(f"{match} n.wg_loads CONTAINS $mark WITH n", release, mark=mark)
-        self._count("MATCH (n:Load {wg_key: $load}) DETACH DELETE n", load=load)
-        return deleted
+    @abstractmethod
+    def declare(self, nodes: Sequence[Node]) -> None:
+        """Make room for these nodes' properties and for every link, in a graph of an earlier format."""
 
-    def _in_batches(self, match: str, change: str, **parameters: Any) -> int:
-        total = 0
-        while changed := self._count(f"{match} LIMIT {DELETE_BATCH} {change}", **parameters):
-            total += changed
-        return total
+    @abstractmethod
+    def drop_property(self, node: Node, name: str) -> None: ...
 
     @abstractmethod
     def _merge(
-        self, node: Node, rows: pa.Table, links: Mapping[Link, pa.Table], mark: str | None, overwrite: bool
+        self, node: Node, rows: pa.Table, links: Mapping[Link, pa.Table], overwrite: bool, new: bool
     ) -> None: ...
 
 
@@ -148,8 +131,14 @@ class Store(ABC):
 
     @contextmanager
     def reading(self) -> Iterator[Reader]:
+        """The first use of a graph of an earlier format migrates it, even if it only reads."""
         with self._reader() as graph:
-            graph.revision()
+            if _version(_checked_stamp(graph)) == schema.FORMAT_VERSION:
+                yield graph
+                return
+        with self.writing():
+            pass
+        with self._reader() as graph:
             yield graph
 
     @contextmanager
@@ -159,10 +148,14 @@ class Store(ABC):
         Only a writer that is `restoring` gets a graph whose restore was interrupted.
         """
         with self._writer(wait) as graph:
-            identity = _checked_stamp(graph, restoring).get("id") or uuid.uuid4().hex
-            _stamp(graph, identity)
+            stamp = _checked_stamp(graph, restoring)
+            if _version(stamp) < schema.FORMAT_VERSION:
+                from cypher.migrations import migrate_graph  # which builds on this module
+
+                migrate_graph(graph, _version(stamp))
+            graph.announce()
             yield graph
-            _stamp(graph, identity)
+            graph.announce()
 
     def snapshot(self) -> AbstractContextManager[Reader]:
         """Like `reading`, but all queries see one state of the graph, with no write half done."""
@@ -201,14 +194,8 @@ def _checked_stamp(graph: Reader, restoring: bool = False) -> dict[str, Any]:
     return stamp
 
 
-def _stamp(graph: Writer, identity: str) -> None:
-    loads = sorted(map(str, graph.execute(named_query("loads"), {}).to_pylist()))
-    loaded = hashlib.sha256("".join(loads).encode()).hexdigest()[:16]
-    graph.stamp(id=identity, version=schema.FORMAT_VERSION, revision=f"{loaded}:{uuid.uuid4().hex}")
-
-
-def _mark(load: str | None) -> str | None:
-    return None if load is None else f"<{load}>"
+def _version(stamp: Mapping[str, Any]) -> int:
+    return stamp.get("version", schema.FORMAT_VERSION)
 
 
 def _owned(link: Link) -> str:

@@ -2,6 +2,7 @@
 
 import difflib
 import re
+import unicodedata
 from collections.abc import Iterable
 
 _BRACKETED = re.compile(r"(.+?)\s*[(\[](.+)[)\]]", flags=re.DOTALL)
@@ -16,6 +17,10 @@ def snake_case(name: str) -> str:
 def squashed(name: str) -> str:
     """The form in which headers are compared. `Part #` is not `Part`."""
     return snake_case(name.replace("#", "no")).replace("_", "")
+
+
+def unaccented(name: str) -> str:
+    return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", name))
 
 
 def split_brackets(header: str) -> tuple[str, str]:

@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 from kg_ingest.errors import IngestError
 
 TableName = Literal["work_orders", "machines", "failures", "readings", "parts", "materials", "failure_report"]
+Verdict = Literal["failure", "preventive", "cancelled", "ignored", "by-text"]
 
 
 class _Strict(BaseModel):
@@ -47,13 +48,18 @@ class ReadOptions(_Strict):
     keep: dict[str, tuple[str, ...]] = {}  # column: only rows with these values; * is a wildcard
     skip: dict[str, tuple[str, ...]] = {}  # column: no rows with these values
     empty: tuple[str, ...] = ()  # values that stand for an empty cell
+    machine: str | None = None  # the one that a file without a machine column is about
     preventive: tuple[str, ...] = ()  # work-order types
+    corrective: tuple[str, ...] = ()
+    count: dict[str, Verdict] = {}  # type or status: what its orders count as
+    ids: Literal["same", "different"] | None = None  # of 1001, 001001 and 1001.0
     date_order: Literal["day-first", "month-first", "year-first"] | None = None
     decimal: Literal["point", "comma"] | None = None
     units: dict[str, str] = {}  # column or property: unit
     sheet: str | None = None
     encoding: str | None = None
     timezone: str | None = None
+    ask_again: bool = False  # pass over what was answered about earlier files of the kind
 
     def __init__(self, /, **options: Any) -> None:
         given = {name: value for name, value in options.items() if value not in (None, (), [], {})}

@@ -14,6 +14,9 @@ class TableReport:
     vendor: str | None
     rows: int
     filtered: int  # rows that the mapping's keep and skip left out
+    left_out: dict[str, int] = field(
+        default_factory=dict
+    )  # ordinary rows that are no record: why, and how many
     rejected: int = 0
     reasons: list[str] = field(default_factory=list)  # of the first few rejected rows
     rejects_file: str | None = None
@@ -21,7 +24,7 @@ class TableReport:
     attributes: dict[str, str] = field(default_factory=dict)  # kind: column
     values: dict[str, str] = field(default_factory=dict)  # property: its columns and unit
     ignored: list[str] = field(default_factory=list)
-    types: list[dict[str, Any]] = field(default_factory=list)  # type, orders, counted_as
+    types: list[dict[str, Any]] = field(default_factory=list)  # type, orders, counted_as, reason
     sample: list[dict[str, Any]] = field(default_factory=list)  # the first rows, as they were read
     notes: list[str] = field(default_factory=list)
 

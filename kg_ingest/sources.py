@@ -1,100 +1,154 @@
-"""From files, folders and DataFrames to checked records. Nothing here touches the graph."""
+"""From files, folders and DataFrames to sheets, each with its table and how it is to be read."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import pandas as pd
 
-from cypher import schema
-from kg_ingest.errors import IngestError
-from kg_ingest.names import nearest, squashed
+from cypher.keys import keys_of
+from cypher.records import is_in
+from kg_ingest.errors import IngestError, UnsettledError
+from kg_ingest.names import nearest
 from kg_ingest.options import ReadOptions
+from kg_ingest.questions import Question
 from kg_ingest.read.files import SUFFIXES
 from kg_ingest.read.sheets import Sheet, read_sheets
-from kg_ingest.recognise.headers import TABLES
+from kg_ingest.recognise.inquiry import Inquiry, Settled, kind_of
+from kg_ingest.recognise.knowledge import TABLES
 from kg_ingest.recognise.layout import (
+    KnownOrders,
     Layout,
-    check_columns_exist,
-    check_layout,
+    adds_to_orders,
+    ask_about,
     find_layout,
     header_recogniser,
     named_table,
 )
-from kg_ingest.report import REJECT_COLUMNS
-from kg_ingest.tables.design import read_materials, read_parts
-from kg_ingest.tables.maintenance import read_failures, read_machines, read_readings
-from kg_ingest.tables.records import Records, combined
-from kg_ingest.tables.rows import Rows
-from kg_ingest.tables.work_orders import read_failure_report, read_work_orders
+from kg_ingest.recognise.picks import check_columns_exist
+from kg_ingest.recognise.side_by_side import unfolded
 
 Source: TypeAlias = Path | str | pd.DataFrame
 
 
-def open_tables(sources: Sequence[Source], options: ReadOptions) -> list[Rows]:
-    recognise = header_recogniser(options)
-    files = [(read_sheets(file, options, recognise), table) for file, table in _files(sources, options.table)]
-    if not files:
-        raise IngestError("There is nothing to load: name a file or a folder.")
-    check_columns_exist(options, [sheet for sheets, _ in files for sheet in sheets])
-    tables = [rows for sheets, table in files for rows in _file_tables(sheets, table, options)]
-    if not any(TABLES[rows.table].keeps_others for rows in tables):
-        fields = [name for rows in tables for name in TABLES[rows.table].fields]
-        for name in (name for rows in tables for name in rows.picks if name not in fields):
-            raise IngestError(f"{tables[0].table} has no field {name}. {nearest(name, fields)}")
-    return tables
+@dataclass(eq=False)
+class Found:
+    layout: Layout
+    inquiry: Inquiry
+    is_named: bool
+    """Whether its sheet is named after its table."""
 
 
-def read_records(tables: list[Rows], known_units: Mapping[str, str], source: str) -> dict[str, Records]:
-    """The records of each kind of table, in the order in which they are written."""
+@dataclass
+class Opener:
+    options: ReadOptions
+    settled: Mapping[str, Settled]
+    """For each kind of file that was loaded before."""
+    answers: Mapping[str, Mapping[str, Any]]
+    """The options that the user has just given for some kinds."""
+    stored_orders: KnownOrders
+    questions: list[Question] = field(default_factory=list)
+    """Those that came up before a file's kind was known."""
 
-    def of(table: str) -> list[Rows]:
-        return [rows for rows in tables if rows.table == table]
+    def open(self, sources: Sequence[Source]) -> list[Found]:
+        files = [(self._sheets(file), table) for file, table in _files(sources, self.options.table)]
+        if not files:
+            raise IngestError("There is nothing to load: name a file or a folder.")
+        check_columns_exist(self.options, [sheet for (sheets, _), _ in files for sheet in sheets])
+        looked_at = [self._look_at(sheets, table, answers) for (sheets, answers), table in files]
+        layouts = [one.layout for found in looked_at for one in found]
+        known = self._known_orders(layouts)
+        for layout in layouts:
+            adds_to_orders(layout, known)
+        tables = [
+            one
+            for found, ((sheets, _), _) in zip(looked_at, files, strict=True)
+            for one in _chosen(found, sheets)
+        ]
+        for one in tables:
+            ask_about(one.layout, one.inquiry)
+        _check_fields_exist([one.layout for one in tables])
+        return tables
 
-    findings = [read_failure_report(rows) for rows in of("failure_report")]
-    if findings and not of("work_orders"):
-        raise IngestError("A failure report only adds to work orders. Load it in one call with their file.")
-    report = pd.concat(findings, ignore_index=True).assign(matched=False) if findings else None
-    materials = [read_materials(rows, source) for rows in of("materials")]
-    units = dict(known_units)
-    for records in materials:
-        units.update(records.named(schema.HAS_VALUE[schema.MATERIAL])[["id", "unit"]].to_numpy())
-    files = {
-        "materials": materials,
-        "parts": [read_parts(rows, units) for rows in of("parts")],
-        "machines": [read_machines(rows) for rows in of("machines")],
-        "failures": [read_failures(rows) for rows in of("failures")],
-        "work_orders": [read_work_orders(rows, report) for rows in of("work_orders")],
-        "readings": [read_readings(rows) for rows in of("readings")],
-    }
-    if report is not None and (unmatched := (~report["matched"]).sum()):
-        of("failure_report")[0].report.notes.append(
-            f"Rows that match no work order of this load: {unmatched:,}."
-        )
-    _check_units_apply(tables)
-    for rows in tables:
-        rows.report.ignored = [header for header in rows.cells if header not in (*rows.used, *REJECT_COLUMNS)]
-    for table in files:
-        _note_overridden(of(table), files[table])
-    return {table: combined(records) for table, records in files.items() if records}
+    def _sheets(self, file: Path | pd.DataFrame) -> tuple[list[Sheet], dict[str, Any]]:
+        """With the answers about the file as a whole."""
+        earlier = [] if self.options.ask_again else list(self.settled.values())
+        named = [choice for one in earlier for choice in ReadOptions(**one["options"]).columns.values()]
+        recognise = header_recogniser([*self.options.columns.values(), *named])
+
+        def read(encoding: str | None) -> list[Sheet]:
+            return read_sheets(file, self.options.model_copy(update={"encoding": encoding}), recognise)
+
+        try:
+            return read(self.options.encoding), {}
+        except UnsettledError as error:
+            doubt = error
+        for encoding in {one["showed"].get("encoding") for one in earlier} - {None}:
+            with suppress(IngestError):
+                sheets = read(encoding)
+                if self.settled.get(kind_of(sheets[0]), {}).get("showed", {}).get("encoding") == encoding:
+                    return sheets, {}
+        if answer := self.answers.get(str(file)):
+            return read(answer["encoding"]), dict(answer)
+        source, _, problem = doubt.problem.partition(": ")
+        self.questions.append(Question(source, str(file), problem, doubt.option, choices=doubt.choices))
+        return read(doubt.choices[0]), {}
+
+    def _look_at(self, sheets: list[Sheet], table: str | None, answers: dict[str, Any]) -> list[Found]:
+        found, errors = [], []
+        for sheet in sheets:
+            kind = kind_of(sheet)
+            given = answers | dict(self.answers.get(kind, {}))
+            inquiry = Inquiry.about(sheet, self.options, given, self.settled.get(kind, {}))
+            named = named_table(sheet.tabs[0]) if sheet.tabs and not self.options.table else None
+            try:
+                table_here = named or table or inquiry.options.table
+                layout = find_layout(
+                    sheet if inquiry.options.columns else unfolded(sheet), table_here, inquiry.options
+                )
+                found.append(Found(layout, inquiry, bool(named)))
+            except IngestError as error:
+                errors.append((len(sheet.cells), error))
+        if not found:
+            raise max(errors, key=lambda entry: entry[0])[1]
+        return found
+
+    def _known_orders(self, layouts: list[Layout]) -> KnownOrders:
+        whole = [layout for layout in layouts if layout.table == "work_orders" and not layout.missing]
+        columns = [layout.column(name) for layout in whole for name in ("work_order", "notification")]
+
+        def known(keys: pd.Series) -> pd.Series:
+            found = self.stored_orders(keys)
+            for column in filter(None, columns):
+                found |= is_in(keys, keys_of(column.cells))
+            return found
+
+        return known
 
 
-def _note_overridden(tables: list[Rows], files: list[Records]) -> None:
-    if len(files) > 1:
-        keys = pd.concat([records.rows["wg_key"] for records in files], keys=range(len(files)))
-        for place, count in keys.duplicated(keep="last").groupby(level=0).sum().items():
-            if count:
-                tables[place].report.notes.append(f"Records that a later file replaces: {count:,}.")
+def _chosen(found: list[Found], sheets: list[Sheet]) -> list[Found]:
+    """Of a workbook: the sheets named after a table, and those of the first table among the others."""
+    largest = max(found, key=lambda one: len(one.layout.sheet.cells))
+    usable = [one for one in found if one.is_named or not one.layout.missing]
+    if largest.layout.table == "work_orders" and largest not in usable:  # the rest may only sum it up
+        usable = usable if any(one.layout.table == "work_orders" for one in usable) else [largest]
+    usable = usable or [largest]
+    main = min((one.layout.table for one in usable), key=list(TABLES).index)
+    chosen = [o for o in usable if o.is_named or o.layout.table == main or not TABLES[o.layout.table].signs]
+    notes = chosen[0].layout.sheet.notes
+    for sheet in sheets:
+        if not any(one.inquiry.sheet is sheet for one in chosen):
+            notes += [*sheet.notes, f"Left out {sheet.name}, which has other columns."]
+    return chosen
 
 
-def _check_units_apply(tables: list[Rows]) -> None:
-    """A misspelt name would leave its column to be read without the unit."""
-    for name in tables[0].options.units:
-        if not any(squashed(name) in rows.unit_names for rows in tables):
-            hint = nearest(name, dict.fromkeys(header for rows in tables for header in rows.cells))
-            raise IngestError(
-                f"A unit is given, but there is no column or property {name} with numbers. {hint}"
-            )
+def _check_fields_exist(layouts: list[Layout]) -> None:
+    if not any(TABLES[layout.table].keeps_others for layout in layouts):
+        fields = [name for layout in layouts for name in TABLES[layout.table].fields]
+        for name in (name for layout in layouts for name in layout.picks if name not in fields):
+            raise IngestError(f"{layouts[0].table} has no field {name}. {nearest(name, fields)}")
 
 
 def _files(sources: Sequence[Source], table: str | None) -> Iterator[tuple[Path | pd.DataFrame, str | None]]:
@@ -107,34 +161,5 @@ def _files(sources: Sequence[Source], table: str | None) -> Iterator[tuple[Path 
         else:
             files = [f for f in sorted(path.glob("[!.~]*")) if f.suffix.lower() in SUFFIXES and f.is_file()]
             if not files:
-                raise IngestError(f"{path} holds no CSV, TSV, XLSX or Parquet file.")
+                raise IngestError(f"{path} holds no CSV, TSV, workbook or Parquet file.")
             yield from ((file, named_table(file.stem) or table) for file in files)
-
-
-def _file_tables(sheets: list[Sheet], table: str | None, options: ReadOptions) -> list[Rows]:
-    """Of a workbook: the sheets named after a table, and those of the first table among the others."""
-    found: list[tuple[Sheet, Layout, bool]] = []
-    errors = []
-    for sheet in sheets:
-        named = named_table(sheet.tabs[0]) if sheet.tabs and not options.table else None
-        try:
-            layout = find_layout(sheet, named or table, options)
-            if layout.missing:
-                check_layout(layout, sheet)
-            found.append((sheet, layout, bool(named)))
-        except IngestError as error:
-            if named:
-                raise
-            errors.append((len(sheet.cells), error))
-    if not found:
-        raise max(errors, key=lambda entry: entry[0])[1]
-    main = min((layout.table for _, layout, _ in found), key=list(TABLES).index)
-    tables = []
-    for sheet, layout, is_named in found:
-        if is_named or layout.table == main or not TABLES[layout.table].signs:
-            check_layout(layout, sheet)
-            tables.append(Rows(sheet, layout, options))
-    for sheet in sheets:
-        if not any(rows.sheet is sheet for rows in tables):
-            tables[0].report.notes.append(f"Left out {sheet.name}, which has other columns.")
-    return tables

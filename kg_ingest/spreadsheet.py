@@ -1,5 +1,6 @@
 """Tables written for people to open in a spreadsheet, which must never run a cell as a formula."""
 
+import io
 from collections.abc import Callable
 from pathlib import Path
 
@@ -68,10 +69,15 @@ def _write_workbook(frame: pd.DataFrame, path: Path) -> None:
     lengths = (cells.astype("str").str.len().max() for _, cells in frame.items() if cells.dtype.kind == "O")
     if len(frame) >= SHEET_ROWS or any(length > SHEET_CELL_LENGTH for length in lengths):
         raise IngestError("A sheet cannot hold this many rows or this long a text. Write .csv or .parquet.")
-    with path.open("wb") as file, pd.ExcelWriter(file, engine="xlsxwriter") as workbook:
+    content, options = (
+        io.BytesIO(),
+        {"options": {"in_memory": True}},
+    )  # so that a full disk is a plain OSError
+    with pd.ExcelWriter(content, engine="xlsxwriter", engine_kwargs=options) as workbook:
         sheet = workbook.book.add_worksheet("Sheet1")
         sheet.add_write_handler(str, lambda _, *cell: sheet.write_string(*cell) if cell[2] else None)
         frame.apply(_listed).to_excel(workbook, index=False)
+    path.write_bytes(content.getbuffer())
 
 
 _WRITERS: dict[str, Callable[[pd.DataFrame, Path], object]] = {

@@ -27,6 +27,7 @@ from wrenchgraph.settings import Neo4j, home_folder
 
 if TYPE_CHECKING:
     from jobs.schedule import Schedule
+    from kg_ingest.questions import Ask
     from kg_ingest.report import LoadReport
 
 Source: TypeAlias = str | os.PathLike[str] | pd.DataFrame
@@ -80,17 +81,22 @@ class Plant:
         table: str | None = None,
         *,
         dry_run: bool = False,
+        ask: Ask | None = None,
         **options: Any,
     ) -> LoadReport:
-        """Load files, folders or data frames as one load. `options` are those of `ReadOptions`."""
+        """Load files, folders or data frames as one load. `options` are those of `ReadOptions`.
+
+        `ask` answers what the files leave open. Without it, such a load stops with all its questions.
+        """
         from kg_ingest.load.loading import ingest
         from kg_ingest.options import ReadOptions
 
         given = [source] if isinstance(source, str | os.PathLike | pd.DataFrame) else source
         sources = [one if isinstance(one, pd.DataFrame) else Path(one) for one in given]
         reading = ReadOptions(table=table, **options)
+        rejects = self.home / "rejects"
         return ingest(
-            self._workspace.store, sources, reading, rejects_folder=self.home / "rejects", dry_run=dry_run
+            self._workspace.store, sources, reading, rejects_folder=rejects, dry_run=dry_run, ask=ask
         )
 
     @public_errors()
@@ -102,7 +108,7 @@ class Plant:
 
     @public_errors()
     def unload(self, load: str) -> int:
-        """Delete the records that only this load holds, and say how many nodes went."""
+        """Leave the graph that the other loads alone would have given, and say how many nodes went."""
         from jobs.operations.unloading import unload
 
         return unload(self._workspace, load, self._options())
@@ -217,7 +223,7 @@ class Plant:
 
     @public_errors()
     def export(self, what: str) -> pd.DataFrame:
-        """`failures` or `materials` (the top tens), `triples`, `histories` or `derived` (grouped orders)."""
+        """`failures` or `materials` (the top tens), `orders`, `triples`, `histories` or `derived`."""
         from jobs.operations.exports import export
 
         return export(self._workspace, what)

@@ -79,9 +79,9 @@ def nan_loss(rig: Rig) -> None:
         for weight in (weight for group in optimiser.param_groups for weight in group["params"]):
             weight.data.fill_(float("nan"))
 
-    before = rig.lists()
     with rig.open() as plant:
         plant.ingest(pd.concat(map(batch, range(3_000, 3_020))), "work_orders")  # enough for a network
+        before = rig.lists()
         with register_optimizer_step_post_hook(ruin):
             message = refusal(partial(plant.refresh, model="evidence"))
         require("not a finite number" in message, message)

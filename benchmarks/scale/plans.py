@@ -5,7 +5,7 @@ from unittest.mock import patch
 
 from cypher.query import Query
 from cypher.stores import neo4j_store
-from cypher.stores.neo4j_reads import collecting, read_table
+from cypher.stores.neo4j_reads import collecting, only_ours, read_table
 from wrenchgraph import Plant
 
 
@@ -18,7 +18,7 @@ def scans(plant: Plant, machine: str = "M7", part: str = "P7", failure: str = "F
 
     def explained(transaction, query, parameters):
         planned.append(query)
-        plan = transaction.run(f"EXPLAIN {collecting(query)}", parameters).consume().plan
+        plan = transaction.run(f"EXPLAIN {collecting(only_ours(query))}", parameters).consume().plan
         if any("Scan" in operator for operator in _operators(plan)):
             found.append(query.text)
         return read_table(transaction, query, parameters)

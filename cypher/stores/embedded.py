@@ -4,10 +4,10 @@ A kill during a commit can ruin its file, so the live file is never written. A w
 copy and then swaps the `CURRENT` pointer; readers open whatever it names, read-only.
 """
 
-import os
+import re
 import shutil
 import uuid
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -18,10 +18,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from cypher import schema
+from cypher.drafts import drafted, sync
 from cypher.errors import StoreError
 from cypher.query import Query
 from cypher.schema import Link, Node
-from cypher.store import MARK_LOAD, Reader, Store, Writer
+from cypher.store import Reader, Store, Writer
 
 # Unless told, the engine reserves 8 TB of address space and most of the memory.
 ENGINE_LIMITS: dict[str, Any] = {"max_db_size": 2**36, "buffer_pool_size": 2**32}
@@ -46,26 +47,36 @@ class EmbeddedStore(Store):
     @contextmanager
     def _writer(self, wait: float) -> Iterator[Writer]:
         with self._explained(), self._locked(wait):
-            current, copy = self._current_file(), self._folder / f"graph-{uuid.uuid4().hex}.lbug"
+            current, name = self._current_file(), f"{uuid.uuid4().hex}.lbug"
+            draft = self._folder / f"draft-{name}"
             try:
                 if current:
-                    shutil.copyfile(current, copy)
-                else:
-                    self._point_at("")
-                with closing(_Engine(copy, create=current is None)) as engine:
+                    shutil.copyfile(current, draft)
+                with closing(_Engine(draft, create=current is None)) as engine:
                     yield engine
                     engine.run("CHECKPOINT")
-                _sync(copy)
-                self._point_at(copy.name)
+                sync(draft)
+                self._point_at(draft.replace(self._folder / f"graph-{name}").name)
             finally:
                 self._remove_old_files()
 
     def _current_file(self) -> Path | None:
-        """The pointer is there, if empty, before any graph file: where it is lost, that is an error."""
-        if not any(self._folder.glob("graph-*")) and not self._pointer.exists():
-            return None
-        name = self._pointer.read_text().strip()
-        return self._folder / name if name else None
+        """Only a whole file is named as a graph, so a lone one is the graph though the pointer is lost."""
+        if name := self._pointed_at():
+            return self._folder / name
+        files = sorted(self._folder.glob("graph-*.lbug"))
+        if len(files) > 1 and not self._pointed_at():
+            raise StoreError(
+                f"{self._pointer} is damaged. Write into it the name of the newest of "
+                f"{', '.join(file.name for file in files)}, or restore a backup."
+            )
+        return self._current_file() if len(files) > 1 else next(iter(files), None)
+
+    def _pointed_at(self) -> str | None:
+        with suppress(FileNotFoundError):
+            if name := re.fullmatch(rb"\s*(graph-[0-9a-f]+\.lbug)\s*", self._pointer.read_bytes()):
+                return name[1].decode()
+        return None
 
     def _current_engine(self) -> "_Engine":
         while True:
@@ -79,16 +90,14 @@ class EmbeddedStore(Store):
                     raise
 
     def _point_at(self, name: str) -> None:
-        draft = self._folder / "CURRENT.new"
-        draft.write_text(name)
-        _sync(draft)
-        draft.replace(self._pointer)
-        if os.name == "posix":
-            _sync(self._folder)
+        with drafted(self._pointer) as draft:
+            draft.write_text(name)
 
     def _remove_old_files(self) -> None:
         """A reader keeps a removed file that it has open. Windows refuses instead, until a later write."""
-        for file in set(self._folder.glob("graph-*")) - {self._current_file()}:
+        current = self._current_file()
+        older = self._folder.glob("graph-*") if current and current.exists() else ()
+        for file in {*older, *self._folder.glob("draft-*")} - {current}:
             with suppress(PermissionError):
                 file.unlink()
 
@@ -120,9 +129,7 @@ class _Engine(Writer):
         except RuntimeError as error:
             raise StoreError(f"Cannot open the graph {file}: {error}") from error
         if create:
-            types = dict.fromkeys(link.type for link in schema.LINKS)
-            tables = [*map(_node_table, schema.NODES), *map(_link_table, types)]
-            self.run("; ".join(["BEGIN TRANSACTION", *tables, "COMMIT"]))
+            self._create_tables()
 
     def close(self) -> None:
         self._database.close()
@@ -142,32 +149,47 @@ class _Engine(Writer):
         except RuntimeError as error:
             raise StoreError(f"The embedded graph failed: {error}") from error
 
+    def declare(self, nodes: Sequence[Node]) -> None:
+        self._create_tables()
+        tables = {node.label: node.properties for node in nodes}
+        for link in schema.LINKS:
+            self.run(f"ALTER TABLE `{link.type}` ADD IF NOT EXISTS {_ends(link)}")
+            tables[link.type] = dict(link.properties)
+        for table, properties in tables.items():
+            for name, kind in properties.items():
+                self.run(f"ALTER TABLE `{table}` ADD IF NOT EXISTS `{name}` {kind}")
+
+    def drop_property(self, node: Node, name: str) -> None:
+        self.run(f"ALTER TABLE {node.label} DROP IF EXISTS `{name}`")
+
+    def _create_tables(self) -> None:
+        types = dict.fromkeys(link.type for link in schema.LINKS)
+        tables = [*map(_node_table, schema.NODES), *map(_link_table, types)]
+        self.run("; ".join(["BEGIN TRANSACTION", *tables, "COMMIT"]))
+
     def replace_results(self, link: Link, results: pd.DataFrame, run: str) -> None:
         self.run(f"DROP TABLE `{link.type}`; {_link_table(link.type)}")  # far quicker than deleting
         super().replace_results(link, results, run)
 
     def _merge(
-        self, node: Node, rows: pa.Table, links: Mapping[Link, pa.Table], mark: str | None, overwrite: bool
+        self, node: Node, rows: pa.Table, links: Mapping[Link, pa.Table], overwrite: bool, new: bool
     ) -> None:
         """COPY is quick but only adds, so it takes the new nodes, and links once the old ones are gone."""
         match = f"LOAD FROM $rows MATCH (n:{node.label} {{wg_key: row_wg_key}})"
         keys = _prefixed(rows.select(["wg_key"]))
         found = self.run(f"{match} RETURN row_wg_key", rows=keys)
         exists = pc.is_in(rows["wg_key"], value_set=found["row_wg_key"])
-        old, new = rows.filter(exists), rows.filter(pc.invert(exists))
+        old, absent = rows.filter(exists), rows.filter(pc.invert(exists))
         if len(old):
             changes = [f"n.`{name}` = row_{name}" for name in old.column_names if name != "wg_key"]
             if overwrite and changes:
                 self.run(f"{match} SET {', '.join(changes)}", rows=_prefixed(old))
-            if mark:
-                self.run(f"{match} SET {MARK_LOAD}", rows=found, mark=mark)
             for link in links:
                 owned = link.pattern("n", f"r:`{link.type}`", f":{link.other.label}")
                 self.run(f"{match} MATCH {owned} DELETE r", rows=found)
-        if len(new):
-            new = new.append_column("wg_loads", pa.repeat(mark, len(new))) if mark else new
-            columns = ", ".join(f"`{name}`" for name in new.column_names)
-            self.run(f"COPY {node.label}({columns}) FROM $rows", rows=new)
+        if len(absent):
+            columns = ", ".join(f"`{name}`" for name in absent.column_names)
+            self.run(f"COPY {node.label}({columns}) FROM $rows", rows=absent)
         for link, table in links.items():
             if len(table):
                 ends = ["other", "owner"] if link.owned_by_target else ["owner", "other"]
@@ -179,24 +201,20 @@ class _Engine(Writer):
 
 def _node_table(node: Node) -> str:
     columns = ", ".join(f"`{name}` {kind}" for name, kind in node.properties.items())
-    return f"CREATE NODE TABLE {node.label}({columns}, PRIMARY KEY (wg_key))"
+    return f"CREATE NODE TABLE IF NOT EXISTS {node.label}({columns}, PRIMARY KEY (wg_key))"
 
 
 def _link_table(link_type: str) -> str:
     links = [link for link in schema.LINKS if link.type == link_type]
-    ends = [f"FROM {link.source.label} TO {link.target.label}" for link in links]
+    ends = [_ends(link) for link in links]
     columns = [f"`{name}` {kind}" for name, kind in links[0].properties.items()]
-    return f"CREATE REL TABLE `{link_type}`({', '.join(ends + columns)})"
+    return f"CREATE REL TABLE IF NOT EXISTS `{link_type}`({', '.join(ends + columns)})"
+
+
+def _ends(link: Link) -> str:
+    return f"FROM {link.source.label} TO {link.target.label}"
 
 
 def _prefixed(rows: pa.Table) -> pa.Table:
     """Columns become variables, and a property's own name may be a keyword."""
     return rows.rename_columns([f"row_{name}" for name in rows.column_names])
-
-
-def _sync(path: Path) -> None:
-    descriptor = os.open(path, os.O_RDONLY if path.is_dir() else os.O_RDWR)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)

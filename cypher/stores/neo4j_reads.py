@@ -4,8 +4,10 @@ The driver spends 20 microseconds on each record and as much again on each date.
 many rows in each record, with times as numbers, which is some seven times faster.
 """
 
+import itertools
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 import neo4j
@@ -17,10 +19,12 @@ from cypher.query import Query
 NODES_PER_RECORD = 5_000
 MOST_COLLECTED = 250_000
 """Rows. A longer answer that cannot be had in parts is streamed, to spare the server's memory."""
+_LINKED_NODE = re.compile(r"(?:(?<=[->])|(?=\(\w*:\w+\)<?-))\((\w*):(\w+)\)")
 _BY_KEYS = re.compile(r"UNWIND (\$\w+) AS key\sMATCH \((\w+):(\w+) \{wg_key: key\}\)")
 
 
 def read_table(transaction: neo4j.ManagedTransaction, query: Query, parameters: dict[str, Any]) -> pa.Table:
+    query = only_ours(query)
     if not query.columns:
         transaction.run(query.text, parameters).consume()
         return pa.table({})
@@ -29,6 +33,20 @@ def read_table(transaction: neo4j.ManagedTransaction, query: Query, parameters: 
     if not query.for_each and len(table) > MOST_COLLECTED:
         return _table(query, transaction.run(f"{_rows(query)} RETURN row", parameters).value())
     return table
+
+
+def only_ours(query: Query) -> Query:
+    """A company may link nodes of its own to ours, under our very labels: no pattern may step onto one."""
+    unnamed = (f"ours{number}" for number in itertools.count())
+
+    def guarded(node: re.Match[str]) -> str:
+        name = node[1] or next(unnamed)
+        if f"{name}.wg_key IS NOT NULL" in query.text[node.end() :].partition("\n")[0]:
+            return node[0]
+        # Not IS NOT NULL, for which the planner may start from the whole index.
+        return f"({name}:{node[2]} WHERE coalesce({name}.wg_key, '') <> '')"
+
+    return replace(query, text=_LINKED_NODE.sub(guarded, query.text))
 
 
 def collecting(query: Query) -> str:

@@ -4,17 +4,14 @@ from collections.abc import Mapping
 
 from cypher import schema
 from cypher.schema import Link, Node
-from cypher.store import MARK_LOAD
 
 
-def merge_nodes(node: Node, columns: list[str], marked: bool, overwrite: bool) -> str:
+def merge_nodes(node: Node, columns: list[str], overwrite: bool) -> str:
     """Returns the keys of the nodes that have relationships: only those can have any to replace."""
     values = [f"n.`{name}` = {_cell(name, node.properties[name])}" for name in columns if name != "wg_key"]
     clauses = [f"UNWIND range(0, size($wg_key) - 1) AS i MERGE (n:{node.label} {{wg_key: $wg_key[i]}})"]
     if values:
         clauses.append(f"{'' if overwrite else 'ON CREATE '}SET {', '.join(values)}")
-    if marked:
-        clauses.append(f"SET {MARK_LOAD}")
     return " ".join([*clauses, "WITH n WHERE EXISTS { (n)--() } RETURN collect(n.wg_key) AS linked"])
 
 
@@ -22,7 +19,7 @@ def create_records(node: Node, columns: list[str], links: list[Link]) -> str:
     """Looks up no owner, and each other end once."""
     values = _values({name: node.properties[name] for name in columns})
     clauses = [
-        f"UNWIND range(0, size($wg_key) - 1) AS i CREATE (n:{node.label} {{{values}, wg_loads: $mark}}) "
+        f"UNWIND range(0, size($wg_key) - 1) AS i CREATE (n:{node.label} {{{values}}}) "
         "WITH collect(n) AS owners"
     ]
     for number, link in enumerate(links):

@@ -1,6 +1,6 @@
 """The graph in a Neo4j server, cluster or Aura, through the official driver."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
@@ -61,6 +61,8 @@ class Neo4jStore(Store):
     @contextmanager
     def snapshot(self) -> Iterator[Reader]:
         """Neo4j has none across transactions, so this keeps the writers out."""
+        with self.reading():  # which checks the format
+            pass
         with self._writer(WRITER_WAIT_SECONDS) as graph:
             graph.revision()
             yield graph
@@ -121,17 +123,26 @@ class _Graph(Writer):
 
         return self._write(fetch) if self._lease else self._session.execute_read(fetch)
 
+    def declare(self, nodes: Sequence[Node]) -> None:
+        """Each writer has declared the constraints already, and properties need no declaring."""
+
+    def drop_property(self, node: Node, name: str) -> None:
+        keys = list(self.ids(node))
+        statement = f"MATCH (n:{node.label}) WHERE n.wg_key IN $keys REMOVE n.`{name}`"
+        for start in range(0, len(keys), BATCH):
+            self.execute(Query(statement), {"keys": keys[start : start + BATCH]})
+
     def _merge(
-        self, node: Node, rows: pa.Table, links: Mapping[Link, pa.Table], mark: str | None, overwrite: bool
+        self, node: Node, rows: pa.Table, links: Mapping[Link, pa.Table], overwrite: bool, new: bool
     ) -> None:
         """Each transaction replaces whole records, so that a reader never meets half of one."""
         batches = _batches(rows, links)
-        if mark and overwrite and len(batches) > 1:  # a large load, whose records are likely to be new
-            batches = [batch for batch in batches if not self._created(node, mark, *batch)]
-        merge = statements.merge_nodes(node, rows.column_names, marked=mark is not None, overwrite=overwrite)
+        if new and len(batches) > 1:
+            batches = [batch for batch in batches if not self._created(node, *batch)]
+        merge = statements.merge_nodes(node, rows.column_names, overwrite)
 
         def write(transaction: neo4j.ManagedTransaction, rows: pa.Table, links: _Links) -> None:
-            merged = transaction.run(merge, _to_lists(rows), mark=mark).single(strict=True)
+            merged = transaction.run(merge, _to_lists(rows)).single(strict=True)
             for link, table in links.items():
                 if merged["linked"]:
                     transaction.run(statements.delete_links(link), owners=merged["linked"])
@@ -143,11 +154,11 @@ class _Graph(Writer):
         for batch in batches:
             self._write(write, *batch)
 
-    def _created(self, node: Node, mark: str, rows: pa.Table, links: _Links) -> bool:
+    def _created(self, node: Node, rows: pa.Table, links: _Links) -> bool:
         """CREATE is much quicker than MERGE. Where a record exists, the key's constraint undoes the batch."""
         links = {link: table for link, table in links.items() if len(table)}
         statement = statements.create_records(node, rows.column_names, list(links))
-        parameters = _to_lists(rows) | {"mark": mark}
+        parameters = _to_lists(rows)
         for number, table in enumerate(links.values()):
             parameters |= {f"{number}_{name}": column for name, column in _by_other(table, rows).items()}
         try:

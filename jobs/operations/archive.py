@@ -17,10 +17,12 @@ import pyarrow.parquet as pq
 
 from cypher import dump, schema
 from cypher.drafts import drafted
+from cypher.migrations import added_since, as_stored, migrate_tables
 from cypher.schema import Link, Node
 from cypher.store import Reader
 from jobs.errors import JobError
 from jobs.registry import models, runs
+from jobs.tasks.lists import unfinished_load
 from jobs.tasks.task import TASKS
 from jobs.workspace import Workspace
 from recommender import storage
@@ -40,11 +42,15 @@ def backup(workspace: Workspace, file: Path) -> dict[str, int]:
             raise JobError(f"The graph at {workspace.store.location} is empty: there is nothing to back up.")
         if file.exists() and not _is_earlier_backup(file, graph):
             raise JobError(f"{file} exists, and is no backup of this graph. Move it, or choose another name.")
+        for load in graph.query("runs/unfinished_loads").to_numpy():
+            raise JobError(f"Nothing was backed up. {unfinished_load(*load)}")
         with drafted(file) as draft, ZipFile(draft, "w", ZIP_DEFLATED, compresslevel=1) as archive:
             rows = {kind: _add_table(archive, kind, table) for kind, table in dump.read_all(graph)}
             saved = [run for run in models.needed(graph) if _add_model(archive, workspace, run)]
+            saved += _carry_over(archive, file, [run for run in models.needed(graph) if run not in saved])
             archive.writestr(MANIFEST, json.dumps(_manifest(graph, saved), indent=2))
-        lacking = [task for task in TASKS if set(runs.lineage(graph, task)[:1]) - set(saved)]
+        live = {task: run for task in TASKS for run in runs.lineage(graph, task)[:1]}
+    lacking = [task for task, run in live.items() if run not in saved]
     if lacking:
         raise JobError(
             f"Wrote {file} with the whole graph, but without the live {' and '.join(lacking)} model, which "
@@ -56,7 +62,8 @@ def backup(workspace: Workspace, file: Path) -> dict[str, int]:
 def restore(workspace: Workspace, file: Path, replace: bool) -> dict[str, int]:
     """The whole archive is read and checked before anything is written."""
     with _opened(file) as (archive, manifest):
-        tables = {kind: _read_table(archive, kind) for kind in dump.KINDS}
+        stored = manifest["graph_format"]
+        tables = migrate_tables({kind: _read_table(archive, kind, stored) for kind in dump.KINDS}, stored)
         if flaw := dump.flaw_in(tables):
             raise ValueError(flaw)
         states = {run: _read_model(archive, run) for run in manifest["models"]}
@@ -87,11 +94,12 @@ def _opened(file: Path) -> Iterator[tuple[ZipFile, dict[str, Any]]]:
 
 
 def _is_earlier_backup(file: Path, graph: Reader) -> bool:
-    """A restored graph has an identity of its own, but every load and run of the backups that led to it."""
+    """A restored graph has an identity of its own, but the loads and last run of each earlier backup."""
     with suppress(JobError), _opened(file) as (archive, manifest):
+        loads, made = (_read_table(archive, n, manifest["graph_format"]) for n in (schema.LOAD, schema.RUN))
         return manifest["graph"] == graph.identity() or all(
-            set(_read_table(archive, node)["wg_key"]) <= graph.ids(node).keys()
-            for node in (schema.LOAD, schema.RUN)
+            set(table["wg_key"]) <= graph.ids(node).keys()
+            for node, table in ((schema.LOAD, loads), (schema.RUN, made.nlargest(1, "sequence")))
         )
     return False
 
@@ -114,9 +122,28 @@ def _add_table(archive: ZipFile, kind: Node | Link, table: pd.DataFrame) -> int:
     return len(table)
 
 
-def _read_table(archive: ZipFile, kind: Node | Link) -> pd.DataFrame:
-    content = pa.BufferReader(archive.read(f"{dump.name_of(kind)}.parquet"))
-    return pq.ParquetFile(content).read().cast(dump.layout_of(kind)).to_pandas()
+def _read_table(archive: ZipFile, kind: Node | Link, graph_format: int) -> pd.DataFrame:
+    """An earlier format lacks the tables and columns that came after it."""
+    name, layout = f"{dump.name_of(kind)}.parquet", dump.layout_of(as_stored(kind, graph_format))
+    is_earlier = graph_format < schema.FORMAT_VERSION
+    if is_earlier and kind in added_since(graph_format):
+        return layout.empty_table().to_pandas()
+    table = pq.ParquetFile(pa.BufferReader(archive.read(name))).read()
+    for field in (field for field in layout if is_earlier and field.name not in table.column_names):
+        table = table.append_column(field, pa.nulls(len(table), field.type))
+    return table.select(layout.names).cast(layout).to_pandas()
+
+
+def _carry_over(archive: ZipFile, earlier: Path, lost: list[str]) -> list[str]:
+    """A model that is damaged here may have its last sound copy in the backup that is being replaced."""
+    kept = []
+    for run in lost if earlier.exists() else ():
+        with suppress(JobError), _opened(earlier) as (old, _):
+            _read_model(old, run)
+            for name in (f"models/{run}/{file}" for file in MODEL_FILES):
+                archive.writestr(name, old.read(name))
+            kept.append(run)
+    return kept
 
 
 def _add_model(archive: ZipFile, workspace: Workspace, run: str) -> bool:

@@ -3,20 +3,18 @@
 from collections.abc import Callable
 from datetime import datetime
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from xlsxwriter.exceptions import FileCreateError
 
 from cypher.store import Reader
 from jobs.errors import JobError
+from jobs.operations.orders import understood_orders
 from jobs.tasks.failures.records import TRIPLE, export_orders, export_triples
 from jobs.tasks.freshness import is_stale, published_are_stale, stale_note
 from jobs.tasks.lists import renumbered, unfinished_load, whole_lists
 from jobs.tasks.materials.records import remembered_records
 from jobs.workspace import Workspace
-from kg_ingest.spreadsheet import write_table
 from recommender.materials.knowledge.screening import Standing, screen
 from recommender.materials.records import Design
 
@@ -30,13 +28,6 @@ def export(workspace: Workspace, what: str) -> pd.DataFrame:
         unfinished = graph.query("runs/unfinished_loads").to_numpy()
     table.attrs["notes"] = [*table.attrs.get("notes", []), *(unfinished_load(*one) for one in unfinished)]
     return table
-
-
-def write_export(table: pd.DataFrame, path: Path) -> None:
-    try:
-        write_table(table, path)
-    except FileCreateError as error:  # the workbook writer's own wrapping of an OSError
-        raise JobError(f"Cannot write {path}: {error.args[0].strerror}") from error
 
 
 def _top_tens(workspace: Workspace, graph: Reader, task: str) -> pd.DataFrame:
@@ -97,4 +88,5 @@ _EXPORTS: dict[str, Callable[[Workspace, Reader], pd.DataFrame]] = {
     "triples": _triples,
     "histories": _histories,
     "derived": _derived,
+    "orders": lambda _, graph: understood_orders(graph),
 }

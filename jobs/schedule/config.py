@@ -24,7 +24,7 @@ FILE = "wrenchgraph.toml"
 STEPS = ("ingest", "train", "score", "export", "backup")
 
 JobName = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]{0,63}$")]  # it names files
-Export = Literal["failures", "materials", "triples", "histories", "derived"]
+Export = Literal["failures", "materials", "triples", "histories", "derived", "orders"]
 
 
 class _Strict(BaseModel):

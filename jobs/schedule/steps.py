@@ -14,7 +14,7 @@ import filelock
 from cypher.errors import StoreAwayError, StoreError
 from jobs.errors import JobError
 from jobs.operations.archive import backup
-from jobs.operations.exports import export, write_export
+from jobs.operations.exports import export
 from jobs.registry.runs import FAILED, OK
 from jobs.schedule.config import Job
 from jobs.schedule.drop import new_files
@@ -22,6 +22,7 @@ from jobs.schedule.journal import FOLDER, Journal
 from jobs.tasks.workflows import score, train
 from jobs.workspace import Workspace
 from kg_ingest.errors import IngestError
+from kg_ingest.spreadsheet import write_table
 from recommender.errors import RecommenderError
 from recommender.options import Options
 
@@ -90,7 +91,7 @@ class _Work:
 
     def _export(self, what: str, path: Path) -> str:
         table = export(self.workspace, what)
-        write_export(table, self.workspace.home / path)
+        write_table(table, self.workspace.home / path)
         return " ".join([f"Wrote {len(table):,} rows to {path}.", *table.attrs["notes"]])
 
     def _backup(self) -> str:

@@ -1,97 +1,113 @@
-"""What a load would do to the graph. A dry run stops here; a real one writes exactly this."""
+"""The part of the graph that a load touches, and how to get from one state of it to another."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import pandas as pd
 
 from cypher import schema
-from cypher.fetch import fetch_links, fetch_nodes
-from cypher.schema import Link
+from cypher.records import Records, fetch_records, is_in, stacked
+from cypher.schema import Node
 from cypher.store import Reader, Writer
-from kg_ingest.errors import IngestError
+from kg_ingest.load.holdings import Holdings
 from kg_ingest.report import Changes
-from kg_ingest.tables.records import Records, is_in
+from kg_ingest.tables.order_numbers import base_of
+
+# A link's other end comes before its owner.
+WRITING_ORDER = (
+    *(schema.ATTRIBUTE, schema.PROPERTY, schema.PROCESS, schema.CAUSE, schema.REMEDY, schema.PRODUCT),
+    *(schema.MATERIAL, schema.PART, schema.MACHINE, schema.FAILURE, schema.WORK_ORDER, schema.READING),
+)
 
 
 @dataclass(frozen=True)
-class Plan:
-    records: Records
-    unchanged: pd.Series  # keys
-    changes: Changes
+class Difference:
+    added: Records
+    changed: Records
+    gone: pd.Series
 
-    def write(self, graph: Writer, load: str) -> None:
-        records = self.records
-        own_kind = [link for link in records.links if link.other == records.node]
-        if own_kind:  # a parent that the same file describes is spelled as it is there
-            graph.mention(records.node, records.rows[["wg_key", "id"]], load)
-        for link in records.links:
-            graph.mention(link.other, records.named(link), load)
-        graph.mention(records.node, self.unchanged.to_frame("wg_key"), load)
-        if len(self.unchanged):
-            records = records.only(records.rows["wg_key"][~is_in(records.rows["wg_key"], self.unchanged)])
-        graph.put(
-            records.node, records.rows, {link: records.link_table(link) for link in records.links}, load
-        )
+    def __bool__(self) -> bool:
+        return bool(len(self.added.rows) or len(self.changed.rows) or len(self.gone))
+
+    def among(self, keys: pd.Series) -> Changes:
+        keys = keys.drop_duplicates()
+        added, changed = (int(is_in(keys, records.keys).sum()) for records in (self.added, self.changed))
+        return Changes(added, changed, len(keys) - added - changed)
 
 
-def plan(graph: Reader, records: Records) -> Plan:
-    present = fetch_nodes(graph, records.node, records.rows["wg_key"], ["wg_key"])["wg_key"]
-    old = fetch_nodes(graph, records.node, present, list(records.rows))
-    if records.node == schema.MATERIAL:  # the starter catalogue never overwrites the user's own
-        starters = records.rows["wg_key"][records.rows["source"] == "starter"]
-        yielding = starters[is_in(starters, old["wg_key"][old["source"] == "user"])]
-        records = records.only(records.rows["wg_key"][~is_in(records.rows["wg_key"], yielding)])
-        old = old[~is_in(old["wg_key"], yielding)]
-    keys = old["wg_key"]
-    old_links = {link: fetch_links(graph, link, keys) for link in records.links}
-    links = {link: _carried_over(link, table, old_links[link]) for link, table in records.links.items()}
-    records = replace(records, links=links)
-    differing = []
-    if len(keys):
-        known = records.only(keys)
-        differing = [_differing(known.rows, old, "wg_key")]
-        differing += [_differing(known.link_table(link), table, "owner") for link, table in old_links.items()]
-    unchanged = keys[~is_in(keys, pd.concat(differing))] if differing else keys
-    changes = Changes(len(records.rows) - len(keys), len(keys) - len(unchanged), len(unchanged))
-    return Plan(records, unchanged, changes)
+def touched_by(graph: Reader, said: Sequence[Records]) -> Holdings:
+    """Every stored record that these describe, name, or may turn out to be."""
+    keys: dict[Node, list[pd.Series]] = {node: [] for node in WRITING_ORDER}
+    for records in said:
+        keys[records.node].append(records.keys)
+        for link, table in records.links.items():
+            keys[link.other].append(table["other"])
+    if graph.count(schema.WORK_ORDER):
+        keys[schema.WORK_ORDER] += _related_orders(graph, said)
+    held = Holdings()
+    for node in reversed(WRITING_ORDER):
+        if keys[node]:
+            held.by_node[node] = fetch_records(graph, node, pd.concat(keys[node]).drop_duplicates())
+        for link in (schema.REPLACED, schema.MADE_OF):  # for what a replaced part is made of
+            if link.owner == node and len(others := held[node].links[link]["other"]):
+                keys[link.other].append(others)
+    return held
 
 
-def check_dimensions(every: list[Records], known_units: dict[str, str]) -> None:
-    """One property never holds two dimensions."""
-    units = dict(known_units)
-    for records in every:
-        if link := schema.HAS_VALUE.get(records.node):
-            for name, unit in records.links[link][["id", "unit"]].drop_duplicates().to_numpy():
-                if units.setdefault(name, unit) != unit:
-                    here, there = (f"in {text}" if text else "a plain number" for text in (unit, units[name]))
-                    raise IngestError(
-                        f"{name} is {here} here, but {there} in other records. Give its unit with "
-                        f'--unit "{name}=UNIT", or another name with --map "NAME=COLUMN".'
-                    )
+def everything(graph: Reader) -> Holdings:
+    held = Holdings({node: fetch_records(graph, node, None) for node in WRITING_ORDER})
+    failures = held[schema.FAILURE]
+    held.by_node[schema.FAILURE] = failures.without(failures.keys[failures.rows["wg_derived"].fillna(False)])
+    return held
 
 
-def note_replaced_materials(graph: Writer) -> None:
-    """Give a replaced part's link the material that the part has now, where it has none yet."""
-    orders = graph.query("ingest/replaced_without_material")
-    if orders.empty:
-        return
-    links = fetch_links(graph, schema.REPLACED, orders["wg_key"])
-    made_of = graph.query("ingest/part_materials", parts=links["other"].unique().tolist())
-    materials = made_of.sort_values("material").groupby("part")["material"].agg("; ".join)
-    links["material"] = links["material"].fillna(links["other"].map(materials))
-    graph.put(schema.WORK_ORDER, orders, {schema.REPLACED: links})
+def differences(before: Holdings, after: Holdings) -> dict[Node, Difference]:
+    return {node: _difference(before[node], after[node]) for node in WRITING_ORDER}
 
 
-def _carried_over(link: Link, new: pd.DataFrame, old: pd.DataFrame) -> pd.DataFrame:
-    """The two things that outlast the replacing of a record."""
-    if link == schema.CONTAINS:  # its place in products that this load does not name
-        return pd.concat([new, old[~is_in(old["other"], new["other"])]], ignore_index=True)
-    if link == schema.REPLACED:  # what a part was made of when it failed
-        return new.merge(old, on=["owner", "other"], how="left")
-    return new
+def write(graph: Writer, changes: dict[Node, Difference]) -> None:
+    """What goes goes last, so that an interrupted write has lost nothing."""
+    for node, change in changes.items():
+        links_own_kind = any(link.other == node for link in change.added.links)
+        if links_own_kind:
+            graph.put(node, change.added.rows, new=True)
+        graph.put(node, change.added.rows, change.added.links, new=not links_own_kind)
+        graph.put(node, change.changed.rows, change.changed.links)
+    for node, change in reversed(changes.items()):
+        graph.delete(node, change.gone.tolist())
+    if len(changes[schema.WORK_ORDER].changed.rows):
+        graph.query("ingest/ungroup_coded_orders")
 
 
-def _differing(new: pd.DataFrame, old: pd.DataFrame, key: str) -> pd.Series:
-    """The keys of the rows that only one of the two tables has."""
-    both = pd.concat([table for table in (new, old) if len(table)] or [old], ignore_index=True)
-    return both.drop_duplicates(keep=False)[key]
+def _related_orders(graph: Reader, said: Sequence[Records]) -> list[pd.Series]:
+    related = []
+    if parts := [records.keys for records in said if schema.MADE_OF in records.links]:
+        links = graph.query("ingest/replaced_without_material")
+        related.append(links["owner"][is_in(links["other"], pd.concat(parts))])
+    if orders := [records.rows for records in said if records.node == schema.WORK_ORDER]:
+        rows = pd.concat([table.filter(["wg_key", "wg_alias", "date"]) for table in orders])
+        numbers, others = base_of(rows["wg_key"]), graph.query("ingest/order_aliases")
+        is_related = is_in(base_of(others["wg_key"]), numbers) | is_in(others["wg_alias"], numbers)
+        related += [numbers, others["wg_key"][is_related], rows.get("wg_alias", numbers[:0]).dropna()]
+        if "date" in rows and rows["date"].count():
+            days = {"earliest": rows["date"].min().normalize(), "latest": rows["date"].max()}
+            moments = {name: day.to_pydatetime() for name, day in days.items()}
+            related.append(graph.query("ingest/unnumbered_orders", **moments)["wg_key"])
+    return related
+
+
+def _difference(old: Records, new: Records) -> Difference:
+    kept = new.only(old.keys)
+    differing = [kept.keys[:0]]
+    if len(kept.rows) and new is not old:
+        was = old.only(kept.keys)
+        differing.append(_differing(kept.rows, was.rows)["wg_key"])
+        differing += [_differing(table, was.links[link])["owner"] for link, table in kept.links.items()]
+    return Difference(
+        new.without(old.keys), kept.only(pd.concat(differing)), old.keys[~is_in(old.keys, new.keys)]
+    )
+
+
+def _differing(new: pd.DataFrame, old: pd.DataFrame) -> pd.DataFrame:
+    """The rows that only one of the two tables has."""
+    return stacked(new, old).drop_duplicates(keep=False)

@@ -1,25 +1,32 @@
 """Load tables into the graph, and take a load out again."""
 
-import hashlib
-from collections.abc import Iterable, Sequence
+import json
+from collections.abc import Sequence
+from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
-import pyarrow as pa
-import pyarrow.csv
 
-from cypher import schema
+from cypher import ledger, schema
+from cypher.fetch import fetch_links
+from cypher.records import Records, is_in
+from cypher.schema import Node
 from cypher.store import Reader, Store, Writer
 from kg_ingest.errors import IngestError
-from kg_ingest.load.changes import Plan, check_dimensions, note_replaced_materials, plan
-from kg_ingest.load.resaved_ids import refuse_resaved_ids
+from kg_ingest.load import changes
+from kg_ingest.load.changes import Difference
+from kg_ingest.load.holdings import Holdings
+from kg_ingest.load.orders import CONFIRMED
 from kg_ingest.names import nearest
 from kg_ingest.options import ReadOptions
-from kg_ingest.report import LoadReport
-from kg_ingest.sources import Source, open_tables, read_records
-from kg_ingest.tables.records import Records
+from kg_ingest.questions import Ask, UnansweredError
+from kg_ingest.recognise.inquiry import laid_over
+from kg_ingest.report import Changes, LoadReport
+from kg_ingest.sources import Source
 from kg_ingest.tables.rejects import set_aside
+from kg_ingest.understanding import Understood, known_units, understand
 
 
 def ingest(
@@ -30,72 +37,144 @@ def ingest(
     rejects_folder: Path,
     dry_run: bool = False,
     starter: bool = False,
+    ask: Ask | None = None,
 ) -> LoadReport:
     """Read and check every source, and only then write. With `starter`, the user's materials are kept."""
-    tables = open_tables(sources, options or ReadOptions())
-    units = {}
-    if any("requires" in rows.picks for rows in tables):
-        with store.reading() as graph:
-            units = known_units(graph)
-    records = read_records(tables, units, "starter" if starter else "user")
-    for rows in tables:
+    understood = _understood(store, sources, options or ReadOptions(), ask, "starter" if starter else "user")
+    for rows in understood.tables:
         set_aside(rows, None if dry_run else rejects_folder)
-    load = _load_id(records.values())
-    if dry_run:
-        with store.reading() as graph:
-            plans = _plans(graph, records)
-    else:
-        with store.writing() as writer:
-            plans = _plans(writer, records)
-            _write(writer, plans, load, "; ".join(dict.fromkeys(rows.sheet.file for rows in tables)))
-    changes = {table: planned.changes for table, planned in plans.items()}
-    return LoadReport(load, dry_run, [rows.report for rows in tables], changes)
+    said = [records for _, records in understood.said]
+    entry = ledger.Entry.of(said)
+    with store.reading() if dry_run else store.writing() as graph:
+        _check_dimensions(graph, said)
+        confirming = [_confirming(graph, records) for records in said]
+        differences, counts = _merge(graph, understood, confirming)
+        if isinstance(graph, Writer) and not dry_run:
+            is_as_read = all(one is other for one, other in zip(said, confirming, strict=True))
+            _write(
+                graph, entry.id, entry if is_as_read else ledger.Entry.of(confirming), understood, differences
+            )
+    return LoadReport(entry.id, dry_run, [rows.report for rows in understood.tables], counts)
 
 
 def unload(store: Store, load: str) -> int:
-    """Delete the records that no other load holds, and count them. Overwritten values do not come back."""
+    """Leave the graph that the other loads alone would have given, and count the nodes that went."""
     with store.reading() as graph:
         loads = graph.query("loads")["load"].tolist()
     if (load := load.strip().lower()) not in loads:
         raise IngestError(
             f"There is no load {load}. {nearest(load, loads) if loads else 'Nothing is loaded.'}"
         )
-    with store.writing() as writer:
-        return writer.unload(load)
+    with store.writing() as graph:
+        without = Holdings()
+        for said in ledger.history(graph, without=load):
+            for records in said:
+                without.take_in(records)
+        differences = changes.differences(changes.everything(graph), without)
+        _note(graph, load, complete=False, wg_changed=_now())
+        graph.announce()
+        changes.write(graph, differences)
+        others = [key for key in ledger.loads(graph)["wg_key"] if key != load]
+        if others and any(differences.values()):
+            _note(graph, others[-1], wg_changed=_now())
+        ledger.strike(graph, load)
+    return sum(len(difference.gone) for difference in differences.values())
 
 
-def known_units(graph: Reader) -> dict[str, str]:
-    """The SI unit of each property in the graph."""
-    return dict(graph.query("ingest/properties").fillna("").to_numpy().tolist())
+def _understood(
+    store: Store, sources: Sequence[Source], options: ReadOptions, ask: Ask | None, source: str
+) -> Understood:
+    """An answer can raise another question, as when the column that it names has dates in doubt."""
+    answers: dict[str, dict[str, Any]] = {}
+    while True:
+        try:
+            with store.reading() as graph:
+                return understand(graph, sources, options, answers, source)
+        except UnansweredError as error:
+            if ask is None:
+                raise
+            earlier = dict(answers)
+            for question, answer in zip(error.questions, ask(error.questions), strict=True):
+                answers[question.kind] = laid_over(
+                    answers.get(question.kind, {}), question.options_for(answer)
+                )
+            if answers == earlier:
+                raise
 
 
-def _plans(graph: Reader, records: dict[str, Records]) -> dict[str, Plan]:
-    refuse_resaved_ids(graph, records.values())
-    if records.keys() & {"parts", "materials"}:
-        check_dimensions(list(records.values()), known_units(graph))
-    return {table: plan(graph, one) for table, one in records.items()}
+def _confirming(graph: Reader, said: Records) -> Records:
+    """A code that is given to an order whose failure was derived is a person's word on it."""
+    if schema.FOUND not in said.links or not graph.count(schema.GROUPED_AS):
+        return said
+    grouped = fetch_links(graph, schema.GROUPED_AS, said.links[schema.FOUND]["owner"].drop_duplicates())
+    confirmed = is_in(said.keys, grouped["owner"]) & (said.rows["wg_code_source"] == "failure")
+    sources = said.rows["wg_code_source"].mask(confirmed, CONFIRMED)
+    return replace(said, rows=said.rows.assign(wg_code_source=sources)) if confirmed.any() else said
 
 
-def _write(graph: Writer, plans: dict[str, Plan], load: str, sources: str) -> None:
-    count = sum(len(planned.records.rows) for planned in plans.values())
-    started = datetime.now(UTC).replace(tzinfo=None)
-    entry = {"wg_key": load, "id": load, "started": started, "sources": sources, "records": count}
-    graph.put(schema.LOAD, pd.DataFrame([entry | {"complete": False}]))
-    for planned in plans.values():
-        planned.write(graph, load)
-    if plans.keys() & {"parts", "work_orders"}:
-        note_replaced_materials(graph)
-    if "work_orders" in plans:
-        graph.query("ingest/ungroup_coded_orders")
-    graph.put(schema.LOAD, pd.DataFrame([{"wg_key": load, "complete": True}]))
+def _merge(
+    graph: Reader, understood: Understood, said: list[Records]
+) -> tuple[dict[Node, Difference], dict[str, Changes]]:
+    before = changes.touched_by(graph, said)
+    after = before.copy()
+    described: dict[tuple[str, Node], list[pd.Series]] = {}
+    for (rows, _), records in zip(understood.said, said, strict=True):
+        keys, remarks = after.take_in(records)
+        earlier = described.setdefault((rows.table, records.node), [])
+        if earlier and (again := int(is_in(keys, pd.concat(earlier)).sum())):
+            remarks["Records that an earlier file of this load has too, and are merged with it"] = again
+        earlier.append(keys)
+        rows.report.notes += [f"{remark}: {count:,}." for remark, count in remarks.items()]
+    differences = changes.differences(before, after)
+    return differences, {
+        table: differences[node].among(pd.concat(keys)) for (table, node), keys in described.items()
+    }
 
 
-def _load_id(every: Iterable[Records]) -> str:
-    """From the checked content, so that the same records are the same load, however they were saved."""
-    digest = hashlib.sha256()
-    for records in every:
-        for table in (records.rows, *records.links.values()):
-            text = pa.BufferOutputStream()
-            pyarrow.csv.write_csv(pa.Table.from_pandas(table, preserve_index=False), text)
-            digest.update(text.getvalue())
-    return digest.hexdigest()[:10]
+def _write(
+    graph: Writer, load: str, entry: ledger.Entry, understood: Understood, differences: dict[Node, Difference]
+) -> None:
+    loads = ledger.loads(graph)
+    turn = int(loads["wg_last_turn"].max()) + 1 if len(loads) else 0
+    facts = {
+        "id": load,
+        "started": _now(),
+        "sources": "; ".join(dict.fromkeys(rows.sheet.file for rows in understood.tables)),
+        "records": sum(len(records.rows) for _, records in understood.said),
+        "wg_answers": json.dumps(understood.settled),
+    }
+    if any(differences.values()):
+        facts["wg_changed"] = facts["started"]
+    if load not in set(loads["wg_key"]):
+        entry.write(graph)
+        facts |= {"wg_entry": entry.text, "wg_first_turn": turn}
+    if load not in set(loads["wg_key"][-1:]):
+        facts["wg_last_turn"] = turn
+    _note(graph, load, complete=False, **facts)
+    graph.announce()
+    changes.write(graph, differences)
+    _note(graph, load, complete=True)
+
+
+def _check_dimensions(graph: Reader, said: list[Records]) -> None:
+    """One property never holds two dimensions."""
+    tables = [
+        records.links[schema.HAS_VALUE[records.node]] for records in said if records.node in schema.HAS_VALUE
+    ]
+    units = known_units(graph) if tables else {}
+    for table in tables:
+        for name, unit in table[["id", "unit"]].drop_duplicates().to_numpy():
+            if units.setdefault(name, unit) != unit:
+                here, there = (f"in {text}" if text else "a plain number" for text in (unit, units[name]))
+                raise IngestError(
+                    f"{name} is {here} here, but {there} in other records. Give its unit with "
+                    f'--unit "{name}=UNIT", or another name with --map "NAME=COLUMN".'
+                )
+
+
+def _note(graph: Writer, load: str, **facts: object) -> None:
+    graph.put(schema.LOAD, pd.DataFrame([{"wg_key": load, **facts}]))
+
+
+def _now() -> datetime:
+    return datetime.now(UTC).replace(tzinfo=None)

@@ -43,6 +43,8 @@ def clock_times(dates: pd.Series, offsets: pd.Series, zone: ZoneInfo | None) -> 
         return dates
     offsets = offsets[instants.index]
     own = offsets != pd.Timedelta(0)
+    if not own.any() and len(instants) > 1 and (instants == instants.dt.normalize()).all():
+        return dates  # days, which a program has written as times
     if zone or not own.any():
         return _in_zone(instants, zone or tzlocal.get_localzone()).reindex(dates.index).fillna(dates)
     if own.all() or (_in_zone(instants, _OWN_ZERO) == dates[instants.index]).all():

@@ -1,54 +1,42 @@
-"""Which table a sheet holds, and which column is which field."""
+"""Which table a sheet holds, and what must be asked about its columns."""
 
-import re
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
+import pandas as pd
+
+from cypher.keys import keys_of
 from kg_ingest.errors import IngestError
-from kg_ingest.names import listed, nearest, split_brackets, squashed
+from kg_ingest.names import listed, split_brackets, squashed, unaccented
 from kg_ingest.options import Pick, ReadOptions
 from kg_ingest.parse.properties import SI_UNITS, property_name
 from kg_ingest.read import limits
 from kg_ingest.read.files import Recognise
 from kg_ingest.read.sheets import Sheet
-from kg_ingest.recognise.headers import TABLES, VENDORS
+from kg_ingest.recognise.columns import Layout, bare
+from kg_ingest.recognise.contents import Column, columns_of, follows
+from kg_ingest.recognise.header_words import UNKNOWN, meanings
+from kg_ingest.recognise.inquiry import Inquiry
+from kg_ingest.recognise.knowledge import TABLES, VENDORS
+from kg_ingest.recognise.order_columns import find_by_contents, find_order_columns, likely
+from kg_ingest.recognise.picks import as_pick
+
+KnownOrders = Callable[[pd.Series], pd.Series]
+"""Whether each of these keys is an order's."""
+
+PROPOSALS = 3
 
 
-@dataclass
-class Layout:
-    table: str
-    vendor: str | None
-    picks: dict[str, Pick] = field(default_factory=dict)
-    doubts: dict[str, list[Pick]] = field(default_factory=dict)  # fields that several columns could be
+def header_recogniser(choices: Iterable[Pick | str]) -> Recognise:
+    names = [name for t in TABLES.values() for key, one in t.fields.items() for name in (key, *one.names)]
+    names += [name for vendor in VENDORS.values() for chain in vendor.fields.values() for name in chain]
+    names += [name for choice in choices for name in (str(choice), *as_pick(choice).columns)]
+    known = set(map(squashed, names))
 
-    def has(self, name: str) -> bool:
-        return name in self.picks or name in self.doubts
+    def is_header(cell: str) -> bool:
+        return bare(cell) in known or (bool(meanings(cell)) and UNKNOWN not in meanings(cell))
 
-    @property
-    def missing(self) -> list[str]:
-        return [need for need in TABLES[self.table].required if not any(map(self.has, need.split("|")))]
-
-
-def header_recogniser(options: ReadOptions) -> Recognise:
-    lists = [f"{name}, {others}" for table in TABLES.values() for name, others in table.fields.items()]
-    lists += [names for vendor in VENDORS.values() for names in vendor.fields.values()]
-    known = {name for names in lists for name in _names(names)}
-    for choice in options.columns.values():
-        known.update(map(squashed, [str(choice), *_as_pick(choice).columns]))
-    return lambda row: len(known.intersection(_bare(cell.strip()[:200]) for cell in row[: limits.COLUMNS]))
-
-
-def check_columns_exist(options: ReadOptions, sheets: Sequence[Sheet]) -> None:
-    """An option holds for the files that have its columns. One that holds for none is a mistake."""
-    choices = [*options.columns.values(), *(Pick(first=(name,)) for name in (*options.keep, *options.skip))]
-    headers = dict.fromkeys(header for sheet in sheets for header in sheet.cells)
-    for choice in choices:
-        if not any(_found(choice, sheet) for sheet in sheets):
-            columns = _as_pick(choice).columns
-            absent = next((name for name in columns if not sheets[0].find(name)), str(choice))
-            files = listed(dict.fromkeys(sheet.file for sheet in sheets))
-            raise IngestError(f"{files}: there is no column '{absent}'. {nearest(absent, headers)}")
+    return lambda row: sum(map(is_header, {cell.strip()[:200] for cell in row[: limits.COLUMNS]}))
 
 
 def named_table(name: str) -> str | None:
@@ -56,138 +44,143 @@ def named_table(name: str) -> str | None:
 
 
 def find_layout(sheet: Sheet, table: str | None, options: ReadOptions) -> Layout:
-    """The layout may still lack a field or have doubts: see `check_layout`."""
-    if table:
-        return _layout(sheet, table, options)
-    layouts = {name: _layout(sheet, name, options) for name in TABLES}
-    orders = layouts["work_orders"]
-    # Work orders with a header that is not known must never pass for a list of machines or parts.
-    like_orders = orders.has("work_order") or orders.has("date") or orders.has("downtime_hours")
-    for layout in layouts.values():
-        if layout.missing:
-            continue
-        if not TABLES[layout.table].signs:
-            return layout
-        if not (like_orders and (orders.has("machine") or layout.table == "failures")) and _shows(
-            layout, sheet
-        ):
-            return layout
-    if len(orders.picks) + len(orders.doubts) >= 2:
-        return orders
-    raise IngestError(
-        f"{sheet.name}: cannot tell which table this is from its columns ({listed(sheet.cells, 30)}). "
-        f"If it holds work orders, name their columns with {_maps(orders.missing)}. "
-        f"Otherwise name its table with --as ({', '.join(TABLES)})."
-    )
+    """The layout may still lack a field or have doubts: see `ask_about`."""
+    columns = columns_of(sheet)
 
+    def as_table(name: str) -> Layout:
+        layout = Layout(name, sheet, columns)
+        layout.take_named(options.columns)
+        if name == "work_orders":
+            find_order_columns(layout)
+        else:
+            _find_columns(layout)
+        return layout
 
-def check_layout(layout: Layout, sheet: Sheet) -> None:
-    if missing := layout.missing:
-        raise IngestError(
-            f"{sheet.name}: read as {layout.table}, it has no column for "
-            f"{' and none for '.join(need.replace('|', ' or ') for need in missing)}. "
-            f"Its columns are {listed(sheet.cells, 30)}. "
-            f"Name what is missing with {_maps(missing)}, or another table with --as."
-        )
-    for name, picks in layout.doubts.items():
-        choices = " or ".join(
-            f'--map "{name}={"|".join(pick.first) or "+".join(pick.join)}"' for pick in picks
-        )
-        raise IngestError(f"{sheet.name}: more than one column could be the {name}. Choose with {choices}.")
-
-
-def _maps(missing: list[str]) -> str:
-    """Of fields that stand in for one another, the first is a code and the last is text."""
-    choices = [need.split("|") for need in missing]
-    texts = [f" (for free text, --map {fields[-1]}=COLUMN)" * (len(fields) > 1) for fields in choices]
-    return " ".join(f"--map {fields[0]}=COLUMN{text}" for fields, text in zip(choices, texts, strict=True))
-
-
-def _shows(layout: Layout, sheet: Sheet) -> bool:
-    table = TABLES[layout.table]
-    if layout.table == "materials" and any(
-        property_name(split_brackets(h)[0]) in SI_UNITS for h in sheet.cells
-    ):
-        return True
-    stem = squashed(Path(sheet.file).stem)
-    return any(map(layout.has, table.signs.split(", "))) or any(w in stem for w in _names(table.file_words))
-
-
-def _layout(sheet: Sheet, table: str, options: ReadOptions) -> Layout:
-    present = set(map(squashed, sheet.cells))
-    vendors = (name for name, vendor in VENDORS.items() if present.intersection(_names(vendor.marks)))
-    layout = Layout(table, next(vendors, None) if table == "work_orders" else None)
-    fields = {squashed(name): name for name in TABLES[table].fields} | {"downtime": "downtime_hours"}
-    for name, choice in options.columns.items():
-        if pick := _found(choice, sheet):
-            layout.picks[fields.get(squashed(name), name)] = pick
-    # A column that is only a part of one field, as the site is of a machine's id, may still be another.
-    taken = {pick.columns[0] for pick in layout.picks.values() if len(pick.columns) == 1}
-    misleading = _names(VENDORS[layout.vendor].misleading) if layout.vendor else []
-    free = {h: _bare(h) for h in sheet.cells if h not in taken and squashed(h) not in misleading}
-    for name in TABLES[table].fields:
-        if name not in layout.picks and (picks := _candidates(layout, name, free, sheet)):
-            if len(picks) == 1:
-                layout.picks[name] = picks[0]
-            else:
-                layout.doubts[name] = picks
+    layout = as_table(table) if table else _likeliest(as_table)
+    if layout.table == "work_orders":
+        layout.supplied |= {"machine"} if options.machine else set()
+        find_by_contents(layout)
     return layout
 
 
-def _candidates(layout: Layout, name: str, free: dict[str, str], sheet: Sheet) -> list[Pick]:
-    """The field's own name wins, then its vendor's names, then any other that is known."""
-    vendors = VENDORS if layout.table == "work_orders" else {}
-    chains = {vendor: known.fields.get(name, "") for vendor, known in vendors.items()}
-    vendors_own = chains.get(layout.vendor or "", "")
-    others = [*TABLES[layout.table].fields[name].split(", "), *chains.values()]
-    # Odoo has a Description beside the text that matters. A site becomes part of the id in Maximo alone.
-    yields = squashed(name) in _names(vendors_own) or (name == "site" and layout.vendor != "IBM Maximo")
-    for tier in ([] if yields else [name], [vendors_own], others):
-        picks = [pick for chain in tier for pick in _chain_picks(chain, free, sheet, layout.vendor)]
-        picks = [a for a in picks if not any(set(a.columns) < set(b.columns) for b in picks)]
-        if picks:
-            return list({pick.columns: pick for pick in picks}.values())
-    return []
+def adds_to_orders(layout: Layout, known: KnownOrders) -> None:
+    """A file without machines or dates can still say more about orders that are known."""
+    numbers = layout.column("notification") or layout.column("work_order")
+    if layout.table != "work_orders" or not layout.missing or not numbers:
+        return
+    # Orders under a header that is not known must never pass for this, or the new ones would be lost.
+    needed = 0 if "part" in layout.picks and "description" not in layout.picks else 0.8
+    if not known(keys_of(numbers.sample)).mean() > needed:
+        return
+    if "part" in layout.picks and "machine" not in layout.picks:  # its dates, texts and costs are the lines'
+        kept = {"work_order", "notification", "site", "part", *layout.named}
+        layout.picks = {name: pick for name, pick in layout.picks.items() if name in kept}
+    if len(layout.picks) > 1:
+        layout.supplied |= {"machine", "date", "failure"}
 
 
-def _chain_picks(chain: str, free: dict[str, str], sheet: Sheet, vendor: str | None) -> list[Pick]:
-    """One pick for a chain of names, or one for each column where a header is repeated."""
-    found = [[header for header, bare in free.items() if bare == name] for name in _names(chain)]
-    for headers in found:
-        if len(headers) > 1 and not all(sheet.cells[h].equals(sheet.cells[headers[0]]) for h in headers):
-            if vendor and _bare(headers[0]) == "description":
-                return [Pick(first=(_order_description(headers, sheet),))]
-            return [Pick(first=(header,)) for header in headers]
-    columns = tuple(headers[0] for headers in found if headers)
-    return [Pick(join=columns) if "+" in chain else Pick(first=columns)] if columns else []
+def ask_about(layout: Layout, inquiry: Inquiry) -> None:
+    """Where a column is proposed, it is picked meanwhile."""
+    for name, headers in layout.doubts.items():
+        samples = [layout.columns[header].shown() for header in headers]
+        inquiry.ask(
+            f"More than one column could be the {name}.", "columns", *headers, name=name, samples=samples
+        )
+    for need in layout.missing:
+        name = need.rpartition("|")[2]
+        proposed = likely(layout, name)[:PROPOSALS] if layout.table == "work_orders" else []
+        problem = f"Read as {layout.table}, it has no column for {need.replace('|', ' or ')}."
+        asks_machine = name == "machine" and layout.table == "work_orders"
+        inquiry.ask(
+            f"{problem} Which machine is it about?" if asks_machine else problem,
+            "columns",
+            *(_within_sites(layout, proposed[:1]) if asks_machine else ()),
+            *(column.header for column in proposed),
+            name=name,
+            samples=[c.shown() for c in proposed] or [f"Its columns are {listed(layout.columns, 30)}."],
+            otherwise="machine" if asks_machine else None,
+        )
+        layout.take(name, *proposed[:1])
+        layout.supplied |= {name} if asks_machine else set()
 
 
-def _order_description(headers: list[str], sheet: Sheet) -> str:
-    """SAP calls the texts of the equipment and its location Description too; those repeat with them."""
-    order = list(sheet.cells)
-    machines = _names(VENDORS["SAP PM"].fields["machine"])
-    return max(
-        headers, key=lambda h: (_bare(order[order.index(h) - 1]) not in machines, sheet.cells[h].nunique())
+def _within_sites(layout: Layout, proposed: list[Column]) -> list[str]:
+    """Node 7 of one system is not node 7 of the next."""
+    sites = [
+        c for c in layout.columns.values() if meanings(c.header) - {"id", "name"} in ({"site"}, {"system"})
+    ]
+    return [f"{site.header}+{one.header}" for site in sites[:1] for one in proposed if not follows(site, one)]
+
+
+def _find_columns(layout: Layout) -> None:
+    for name in TABLES[layout.table].fields:
+        if name == "name" and layout.table == "failures":
+            layout.take(name, layout.companion("failure", "text", "name"))
+        layout.take_best(name, loosely=name == "failure")
+    for name, field in TABLES[layout.table].fields.items():
+        if field.helper:
+            layout.doubts.pop(name, None)
+    if layout.table == "failures":
+        _widen_failure(layout)
+
+
+def _widen_failure(layout: Layout) -> None:
+    """An FMEA has no codes: a row is one cause of one way in which one component fails."""
+    mode = layout.column("failure")
+    if not mode or "failure" in layout.named or "mode" not in meanings(mode.header):
+        return
+    things = [c.header for c in layout.free if meanings(c.header) - {"minor"} == {"component"}]
+    causes = [c.header for c in layout.free if "cause" in meanings(c.header)][:1]
+    if things and mode.distinct_share < 1:
+        layout.picks["failure"] = Pick(join=(*things[-2:], mode.header, *causes), separator=": ")
+        layout.take("name", mode)
+
+
+def _likeliest(as_table: Callable[[str], Layout]) -> Layout:
+    orders = as_table("work_orders")
+    has = orders.picks.keys()
+    # Work orders with a header that is not known must never pass for a list of machines or parts.
+    is_register = _is_register(orders)
+    like_orders = not is_register and bool(_is_numbered(orders) or has & {"date", "downtime_hours"})
+    for name, table in TABLES.items():
+        layout = orders if name == "work_orders" else as_table(name)
+        if layout.missing or (layout is orders and is_register):
+            continue
+        rival = like_orders and ("machine" in has or name == "failures" or _is_numbered(orders))
+        if not table.signs or (not rival and (_shows(layout) or (is_register and name == "machines"))):
+            return layout
+    if len(has) >= 2 or _is_numbered(orders):
+        return orders
+    sheet = orders.sheet
+    raise IngestError(
+        f"{sheet.name}: cannot tell which table this is from its columns ({listed(sheet.cells, 30)}). "
+        f"Name its table with --as ({', '.join(TABLES)})."
     )
 
 
-def _found(choice: Pick | str, sheet: Sheet) -> Pick | None:
-    """The user's choice with the headers as this sheet spells them, if it has them all."""
-    pick = Pick(first=(choice,)) if isinstance(choice, str) and choice in sheet.cells else _as_pick(choice)
-    columns = tuple(map(sheet.find, pick.columns))
-    return pick.model_copy(update={"first" if pick.first else "join": columns}) if all(columns) else None
+def _is_numbered(orders: Layout) -> bool:
+    numbers = orders.column("notification") or orders.column("work_order")
+    return numbers is not None and meanings(numbers.header) != {"id"}
 
 
-def _as_pick(choice: Pick | str) -> Pick:
-    if isinstance(choice, Pick):
-        return choice
-    return Pick(join=tuple(choice.split("+"))) if "+" in choice else Pick(first=tuple(choice.split("|")))
+def _is_register(orders: Layout) -> bool:
+    """A list of machines has a description, and often a date on which each was entered."""
+    machine, date = orders.column("machine"), orders.column("date")
+    if not machine or _is_numbered(orders) or orders.picks.keys() & {"failure", "cause", "downtime_hours"}:
+        return False
+    if date and meanings(date.header) - {"date", "time"} not in ({"created"}, {"start"}):
+        return False
+    signs = any(meanings(header) & {"register", "parent", "valid"} for header in orders.columns)
+    return machine.distinct_share > 0.75 and (signs or _is_in_name("machines", orders.sheet))
 
 
-def _names(names: str) -> list[str]:
-    return [squashed(name) for name in re.split(", | \\+ ", names) if name]
+def _shows(layout: Layout) -> bool:
+    properties = (property_name(split_brackets(header)[0]) for header in layout.columns)
+    if layout.table == "materials" and any(name in SI_UNITS for name in properties):
+        return True
+    return bool(layout.picks.keys() & TABLES[layout.table].signs) or _is_in_name(layout.table, layout.sheet)
 
 
-def _bare(header: str) -> str:
-    """A header without its unit, and without its number where it is repeated."""
-    return squashed(split_brackets(re.sub(r" #\d+$", "", header))[0])
+def _is_in_name(table: str, sheet: Sheet) -> bool:
+    stem = squashed(unaccented(Path(sheet.file).stem))
+    return any(word in stem for word in TABLES[table].file_words)

@@ -7,25 +7,40 @@ import pandas as pd
 
 from cypher import schema
 from cypher.keys import keys_of
+from cypher.records import Records
 from cypher.schema import Node
 from kg_ingest.errors import IngestError
+from kg_ingest.parse.properties import property_name
 from kg_ingest.parse.requirements import parse_requirements
-from kg_ingest.tables.common import keep_sample, link_attributes, listed_values
-from kg_ingest.tables.records import Records
+from kg_ingest.tables.common import add_links, keep_sample, link_attributes, listed_values, records_of
+from kg_ingest.tables.indented import holders
 from kg_ingest.tables.rows import Rows
 from kg_ingest.tables.values import read_other_columns
 
 
 def read_parts(rows: Rows, known_units: Mapping[str, str]) -> Records:
     ids, products = rows.text("part", required=True), listed_values(rows.text("product"))
-    materials, requires = listed_values(rows.text("material")), rows.text("requires")
+    names, materials, requires = (
+        rows.text("name"),
+        listed_values(rows.text("material")),
+        rows.text("requires"),
+    )
     parsed = _requirements(rows, requires, known_units)
-    fields = {"name": rows.text("name"), "material": _joined(materials, ids.index), "requires": requires}
-    records, keys = _described(rows, schema.PART, ids, fields, {"assembly": rows.text("assembly")})
-    records.rows["wg_requirements"] = records.rows["requires"].map(parsed).astype("str")
-    records.link(schema.CONTAINS, keys, products)
-    records.link(schema.MADE_OF, keys, materials)
-    records.link(schema.MADE_BY, keys, listed_values(rows.text("process")))
+    fields = rows.has(name=names, material=_joined(materials, ids.index), requires=requires)
+    attributes, tree = rows.has(assembly=rows.text("assembly")), holders(rows)
+    if tree is not None:
+        parents = ids[tree["parent"]].set_axis(tree.index)
+        attributes.setdefault("assembly", names.fillna(ids)[tree["parent"]].set_axis(tree.index))
+        products = products if "product" in rows.picks else _product_names(ids, names, tree["top"])
+    records, keys = _described(rows, schema.PART, ids, fields, attributes)
+    if "requires" in fields:
+        records.rows["wg_requirements"] = records.rows["requires"].map(parsed).astype("str")
+    add_links(records, schema.CONTAINS, keys, products)
+    if tree is not None:
+        add_links(records, schema.ASSEMBLES, keys, parents, **_quantities(rows, keys, tree["parent"]))
+    for link, name in ((schema.MADE_OF, "material"), (schema.MADE_BY, "process")):
+        if name in rows.picks:
+            add_links(records, link, keys, listed_values(rows.text(name)))
     return records
 
 
@@ -33,11 +48,31 @@ def read_materials(rows: Rows, source: str) -> Records:
     name, condition = rows.text("material", required=True), rows.text("condition")
     ids = (name + ", " + condition).fillna(name)
     aliases = _joined(listed_values(rows.text("aliases")), ids.index)
-    fields = {"name": name, "condition": condition, "family": rows.text("family"), "aliases": aliases}
-    records, keys = _described(rows, schema.MATERIAL, ids, fields, {})
+    fields = rows.has(condition=condition, family=rows.text("family"), aliases=aliases)
+    records, keys = _described(rows, schema.MATERIAL, ids, {"name": name} | fields, {})
     records.rows["source"] = source
-    records.link(schema.SUITS, keys, listed_values(rows.text("process")))
+    if "process" in rows.picks:
+        add_links(records, schema.SUITS, keys, listed_values(rows.text("process")))
     return records
+
+
+def _product_names(ids: pd.Series, names: pd.Series, tops: pd.Series) -> pd.Series:
+    """The top of each tree is a product, known by its name unless another has that name too."""
+    products = pd.DataFrame({"id": ids[tops], "name": names[tops]}).set_axis(tops.index)
+    is_shared = products.groupby("name")["id"].transform("nunique") > 1
+    return products["name"].mask(is_shared).fillna(products["id"])
+
+
+def _quantities(rows: Rows, keys: pd.Series, parent_rows: pd.Series) -> dict[str, pd.Series]:
+    """An assembly that is used twice is listed twice, with the same lines. `As required` is no quantity."""
+    if "quantity" not in rows.picks:
+        return {}
+    text = rows.text("quantity").str.extract(r"^([\d.,]+)")[0]
+    lines = pd.DataFrame({"key": keys, "use": parent_rows})
+    lines["quantity"] = rows.read_numbers("quantity", text, rows.typed("quantity"))
+    lines["parent"] = keys[parent_rows].set_axis(parent_rows.index)
+    totals = lines.groupby(["key", "use"])["quantity"].transform("sum", min_count=1)
+    return {"quantity": totals.groupby([lines["key"], lines["parent"]]).transform("first")}
 
 
 def _described(
@@ -46,19 +81,21 @@ def _described(
     keys = keys_of(ids)
     values, texts = read_other_columns(rows)
     ends = {f"{name}\n{end}": table[end] for name, table in values.items() for end in ("low", "high")}
-    records = Records.of(node, rows.settle(keys, ids, pd.DataFrame(fields | ends)), keys, ids)
+    settled = rows.settle(keys, ids, pd.DataFrame(fields | ends, index=ids.index))
+    records = records_of(node, settled, keys, ids)
     link_attributes(
         rows, records, keys, {n: listed_values(cells) for n, cells in (attributes | texts).items()}
     )
+    records.stated = sorted({*(records.stated or ()), *values, *map(property_name, rows.others())})
 
     link = schema.HAS_VALUE[node]
-    records.link(link, keys, rows.nothing(), low=0.0, high=0.0, unit=rows.nothing())
+    add_links(records, link, keys, rows.nothing(), low=0.0, high=0.0, unit=rows.nothing())
     shown = {}
     for name, table in values.items():
         # Where rows of one record each give one end, the record has both.
         low, high = (table[end].groupby(keys).transform("first") for end in ("low", "high"))
         names = pd.Series(name, table.index).where(table["unit"].notna())
-        records.link(link, keys, names, low=low, high=high, unit=table["unit"])
+        add_links(records, link, keys, names, low=low, high=high, unit=table["unit"])
         shown[name] = table[rows.good].head().apply(_shown, axis=1, result_type="reduce")
     keep_sample(rows, pd.DataFrame({"id": ids, **fields, **shown}))
     return records, keys

@@ -8,7 +8,7 @@ import pandas as pd
 from kg_ingest.errors import IngestError
 from kg_ingest.report import REJECT_COLUMNS
 from kg_ingest.spreadsheet import csv_text, write_table
-from kg_ingest.tables.rows import Rows
+from kg_ingest.tables.rows import UNDATED, Rows
 
 # More rejects than both of these, or than half the rows, show that the file is misread as a whole.
 MANY_ROWS = 10
@@ -41,7 +41,12 @@ def set_aside(rows: Rows, folder: Path | None) -> None:
             rejects[overflow] = beyond
         report.rejects_file = str(_write_once(rejects, folder, Path(rows.sheet.file).stem))
     total = len(rows.cells)
-    if len(reasons) > min(total / 2, max(MANY_ROWS, MANY_SHARE * total)):
+    misread = (reasons != UNDATED).sum()  # an order that is still open may have no date yet
+    if (
+        len(reasons) >= total
+        or len(reasons) > max(2, total / 2)
+        or misread > max(MANY_ROWS, MANY_SHARE * total)
+    ):
         where = f"\nAll of them are in {report.rejects_file}." if folder else ""
         raise IngestError(
             f"{report.source}: {len(reasons):,} of {total:,} rows cannot be read as {report.table}, "

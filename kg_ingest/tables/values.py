@@ -15,9 +15,10 @@ from kg_ingest.parse.property_headers import ENDS, read_property_header
 from kg_ingest.parse.scales import on_scale, split_scales
 from kg_ingest.parse.spellings import meanings
 from kg_ingest.parse.units import find_unit, likely_units, read_unit
-from kg_ingest.recognise.headers import LINE_COLUMNS
 from kg_ingest.tables.rows import Rows
 
+# These describe a line of a parts list, not the part, and differ from one product to the next.
+LINE_COLUMNS = "qty, quantity, level, item, item no, line no, pos, position, find no"
 NUMERIC_SHARE = 0.8  # a column with fewer numbers than this is text, unless its header says otherwise
 
 _IDENTIFIER = r"(.*_)?(id|no|nr|number|code|rev|revision|grade|series|alloy|type|class|model)"

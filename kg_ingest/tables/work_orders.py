@@ -1,24 +1,17 @@
 """Work orders, with Maximo's separate failure report."""
 
-import hashlib
-
 import pandas as pd
 
 from cypher import schema
 from cypher.keys import keys_of
+from cypher.records import Records
 from kg_ingest.errors import IngestError
-from kg_ingest.names import listed, squashed
-from kg_ingest.read.sheets import matches
-from kg_ingest.tables.common import keep_sample
-from kg_ingest.tables.records import Records
-from kg_ingest.tables.rows import NO, YES, Rows
+from kg_ingest.tables import order_lines
+from kg_ingest.tables.common import add_links, keep_sample, records_of
+from kg_ingest.tables.downtime import read_downtime
+from kg_ingest.tables.order_kinds import TYPELESS, judge, read_kinds
+from kg_ingest.tables.rows import Rows
 
-ALWAYS_PREVENTIVE = ("prevent*", "prévent*")
-USUALLY_PREVENTIVE = (  # unless the user names the types
-    *("pm", "ppm", "pdm", "predictive*", "planned", "planned maintenance", "scheduled", "routine*"),
-    *("scheduled maintenance", "inspection", "insp", "calibration", "cal"),
-)
-CANCELLED = ("cancel*", "can", "void*", "rejected", "*dlfl*")  # CAN is Maximo's, DLFL is SAP's deletion flag
 FINDINGS = {"problem": "failure", "cause": "cause", "remedy": "remedy"}
 
 
@@ -33,85 +26,94 @@ def read_failure_report(rows: Rows) -> pd.DataFrame:
 
 
 def read_work_orders(rows: Rows, failure_report: pd.DataFrame | None) -> Records:
-    orders = pd.DataFrame(
-        {
-            "machine": rows.text("machine", required=True),
-            "date": rows.dates("date", required=True),
-            "description": rows.text("description"),
-            "type": _types(rows),
-            "status": rows.text("status"),
-            "downtime_hours": rows.numbers("downtime_hours", hours=True),
-            "cost": rows.numbers("cost"),
-        }
-    )
-    found = pd.DataFrame({name: rows.text(name) for name in FINDINGS.values()})
-    if "failure" not in rows.picks and "cause" in rows.picks:
-        found = found.assign(failure=found["cause"], cause=rows.nothing())
-        rows.report.notes.append("There is no failure column, so the cause is what gets ranked.")
-    parts = rows.text("part")
-    _check_sites(rows, orders["machine"])
-    ids = _ids(rows, orders, found["failure"])
-    keys = keys_of(ids)
+    order_lines.gather(rows)
+    if rows.cells.empty:
+        raise IngestError(
+            f"{rows.sheet.name}: no row is an order, since all {' or '.join(rows.report.left_out)}."
+        )
+    orders, found, parts = _fields(rows), _findings(rows), rows.text("part")
+    ranked = found.get("failure", found.get("cause", rows.nothing()))
+    ids = order_lines.order_ids(rows, orders, ranked)
+    found["owner"] = keys = keys_of(ids)
+    orders = order_lines.total_lines(rows, keys, orders)
     settled = rows.settle(keys, ids, orders)
-    keep_sample(rows, pd.concat([ids.rename("work_order"), orders, found], axis=1))
+    shown = [ids.rename("work_order"), orders.filter(regex="^(?!flagged|wg_)"), found.drop(columns="owner")]
+    keep_sample(rows, pd.concat(shown, axis=1))
 
-    records = Records.of(schema.WORK_ORDER, settled.assign(corrective=_corrective(rows, settled)), keys, ids)
-    records.link(schema.HAD, keys, orders["machine"])
-    records.link(schema.REPLACED, keys, parts)
-    found["owner"] = keys
-    if failure_report is not None:
-        found = _with_report(rows, found, failure_report)
-    failure = keys_of(found["failure"])
-    records.link(schema.FOUND, found["owner"], found["failure"])
-    records.link(schema.CAUSED_BY, found["owner"], found["cause"], failure=failure)
-    records.link(schema.FIXED_BY, found["owner"], found["remedy"], failure=failure)
+    codes = (_failure_names(rows).fillna(ranked)).set_axis(keys)[rows.good.to_numpy()].dropna()
+    settled = judge(rows, settled, codes)
+    records = records_of(schema.WORK_ORDER, settled, keys, ids)
+    if TYPELESS in settled:
+        records.rows[TYPELESS] = settled[TYPELESS].array
+    if "machine" in orders:
+        add_links(records, schema.HAD, keys, orders["machine"], name=rows.text("machine_name"))
+    if "part" in rows.picks:
+        add_links(records, schema.REPLACED, keys, parts)
+    found["name"] = _failure_names(rows)
+    _link_findings(
+        rows, records, found if failure_report is None else _with_report(rows, found, failure_report)
+    )
     return records
 
 
-def _ids(rows: Rows, orders: pd.DataFrame, failures: pd.Series) -> pd.Series:
-    """An order without a number gets one from its content, so that loading it again adds nothing."""
-    ids = rows.text("work_order")
-    if "site" in rows.picks:
-        ids = (rows.text("site") + "-" + ids).fillna(ids)
-    if (unnumbered := ids.isna()).any():
-        dates = orders["date"].astype("int64").astype("str")
-        columns = (orders["machine"], dates, failures, orders["description"])
-        content = keys_of(*(column[unnumbered].fillna("") for column in columns))
-        digests = content.map(lambda text: hashlib.blake2b(text.encode(), digest_size=7).hexdigest())
-        occurrence = digests.groupby(digests).cumcount() + 1
-        ids = ids.fillna("WO-" + digests + ("-" + occurrence.astype("str")).where(occurrence > 1, ""))
-    return ids
+def _fields(rows: Rows) -> pd.DataFrame:
+    """Those that an order has one of, as far as the file has them."""
+    fields = {}
+    if "machine" in rows.picks:
+        fields["machine"] = rows.text("machine", required=True)
+        order_lines.check_sites(rows, fields["machine"])
+    elif "date" not in rows.layout.supplied:  # a stand-in while it is being asked for
+        fields["machine"] = rows.nothing().fillna(rows.options.machine or "?")
+    if "date" in rows.picks:
+        fields["date"] = rows.dates("date", required=True) + _time_of_day(rows)
+    fields |= rows.has(description=rows.text("description"), cost=rows.numbers("cost")) | read_kinds(rows)
+    if (hours := read_downtime(rows, fields.get("date"))) is not None:
+        fields["downtime_hours"] = hours
+    if {"notification", "work_order"} <= rows.picks.keys():
+        numbers = order_lines.with_site(rows, rows.text("work_order"))
+        fields["wg_alias"] = keys_of(numbers).where(rows.text("notification").notna())
+    return pd.DataFrame(fields, index=rows.cells.index)
 
 
-def _check_sites(rows: Rows, machines: pd.Series) -> None:
-    if "site" not in rows.picks or "machine" in rows.options.columns:
-        return
-    sites = keys_of(rows.text("site")).groupby(machines).nunique()
-    if (sites > 1).any():
-        site, machine = rows.picks["site"].columns[0], rows.picks["machine"].columns[0]
-        raise IngestError(
-            f"{rows.sheet.name}: an asset number is at several sites ({listed(sites.index[sites > 1])}). "
-            f'Use --map "machine={site}+{machine}" if these are different machines, '
-            f'or --map "machine={machine}" if they were moved.'
-        )
-
-
-def _types(rows: Rows) -> pd.Series:
-    types = rows.text("type")
-    if squashed(str(rows.picks.get("type"))) == "preventive":  # a column of yes and no
-        return types.mask(matches(types, YES), "preventive").mask(matches(types, NO), "corrective")
-    return types
-
-
-def _corrective(rows: Rows, orders: pd.DataFrame) -> pd.Series:
-    preventive = matches(orders["type"], ALWAYS_PREVENTIVE + (rows.options.preventive or USUALLY_PREVENTIVE))
-    cancelled = matches(orders["status"], CANCELLED) | matches(orders["type"], ["cancel*"])
-    counted_as = (
-        pd.Series("corrective", orders.index).mask(preventive, "preventive").mask(cancelled, "cancelled")
+def _time_of_day(rows: Rows) -> pd.Series | pd.Timedelta:
+    """It belongs to the first of the date's columns."""
+    if "time" not in rows.picks:
+        return pd.Timedelta(0, "us")
+    day = "2000-01-01"
+    clock = rows.likely_dates(
+        f"{day} " + rows.text("time").where(rows.cells[rows.columns("date")[0]].notna())
     )
-    counts = pd.DataFrame({"type": orders["type"].fillna(""), "counted_as": counted_as}).value_counts()
-    rows.report.types = counts.rename("orders").reset_index().to_dict("records")
-    return ~preventive & ~cancelled
+    return clock.fillna(pd.Timestamp(day)) - pd.Timestamp(day)
+
+
+def _findings(rows: Rows) -> pd.DataFrame:
+    """A code is unique only within its group."""
+    found = rows.has(**{name: rows.text(name) for name in FINDINGS.values()})
+    for name in found.keys() & {"failure", "cause"}:
+        found[name] = (rows.text(f"{name}_group") + "-" + found[name]).fillna(found[name])
+    if "is_failure" in rows.picks and not rows.picks.keys() & {"failure", "cause", "description"}:
+        found["failure"] = rows.nothing().mask(order_lines.is_yes(rows, "is_failure"), "Failure")
+    return pd.DataFrame(found, index=rows.cells.index)
+
+
+def _failure_names(rows: Rows) -> pd.Series:
+    """`Minor leak` says little without the `Condenser tube leak` above it."""
+    names, families = rows.text("failure_name"), rows.text("failure_family")
+    return (families.mask(families == names) + ": " + names).fillna(names)
+
+
+def _link_findings(rows: Rows, records: Records, found: pd.DataFrame) -> None:
+    owners, about = found["owner"], {}
+    if "failure" in found:
+        add_links(records, schema.FOUND, owners, found["failure"], name=found["name"])
+        records.rows["wg_code_source"], about = "failure", {"failure": keys_of(found["failure"])}
+    elif "cause" in found:
+        add_links(records, schema.FOUND, owners, found["cause"])
+        records.rows["wg_code_source"], about = "cause", {"failure": keys_of(found["cause"])}
+        rows.report.notes.append("There is no failure column, so the cause is what gets ranked.")
+    for link, name in ((schema.CAUSED_BY, "cause"), (schema.FIXED_BY, "remedy")):
+        if name in found:
+            add_links(records, link, owners, found[name], **about)
 
 
 def _with_report(rows: Rows, found: pd.DataFrame, report: pd.DataFrame) -> pd.DataFrame:
@@ -123,10 +125,11 @@ def _with_report(rows: Rows, found: pd.DataFrame, report: pd.DataFrame) -> pd.Da
     if pairs["row"].duplicated().any() or (pairs.groupby("owner")["site"].nunique() > 1).any():
         raise IngestError(f"{rows.sheet.name}: two sites share order numbers, so both files need SITEID.")
     report.loc[pairs["row"], "matched"] = True
-    for field in FINDINGS.values():
+    for field in pairs["field"].unique():
         codes = pairs.loc[pairs["field"] == field, ["owner", "code"]].drop_duplicates()
         found = found.merge(codes, on="owner", how="left")
-        found[field] = found[field].fillna(found.pop("code"))
-    if found["failure"].isna().all():
-        found = found.assign(failure=found["cause"], cause=found["failure"])
+        reported = found.pop("code")
+        found[field] = found.get(field, reported).fillna(reported)
+    if "cause" in found and "failure" in found and found["failure"].isna().all():
+        return found.drop(columns="failure")
     return found

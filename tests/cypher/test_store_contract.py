@@ -1,5 +1,6 @@
 """What both stores must do alike."""
 
+import shutil
 import threading
 from importlib.resources import files
 
@@ -19,9 +20,9 @@ def links(*pairs, **columns):
     return pd.DataFrame(pairs, columns=["owner", "other"]).assign(**columns)
 
 
-def add_order(graph, order, machine, failure, load, date="2024-03-01 08:30:15", description=None):
-    graph.mention(schema.MACHINE, nodes(machine), load)
-    graph.mention(schema.FAILURE, nodes(failure), load)
+def add_order(graph, order, machine, failure, date="2024-03-01 08:30:15", description=None):
+    graph.mention(schema.MACHINE, nodes(machine))
+    graph.mention(schema.FAILURE, nodes(failure, wg_derived=False))
     graph.put(
         schema.WORK_ORDER,
         nodes(order, date=pd.Timestamp(date), corrective=True, description=description),
@@ -29,7 +30,6 @@ def add_order(graph, order, machine, failure, load, date="2024-03-01 08:30:15", 
             schema.HAD: links((key_of(order), key_of(machine))),
             schema.FOUND: links((key_of(order), key_of(failure))),
         },
-        load,
     )
 
 
@@ -60,7 +60,7 @@ def test_an_empty_graph_exports_typed_empty_tables(store):
 def test_values_come_back_as_written(store, date):
     text = '\'}) DETACH DELETE n // "Ölverlust" \\ $x\n漏油'
     with store.writing() as graph:
-        add_order(graph, "0022", "[1, 2]", "NA", "a", date=date, description=text)
+        add_order(graph, "0022", "[1, 2]", "NA", date=date, description=text)
     with store.reading() as graph:
         assert graph.query("export/machine_histories").to_dict("records") == [
             {
@@ -76,16 +76,16 @@ def test_values_come_back_as_written(store, date):
 def test_writing_again_changes_no_count(store):
     for _ in range(2):
         with store.writing() as graph:
-            add_order(graph, "W1", "M1", "leak", "a")
+            add_order(graph, "W1", "M1", "leak")
         assert counts(store) == {"Machine": 1, "WorkOrder": 1, "Failure": 1, "HAD": 1, "FOUND": 1}
 
 
 def test_put_replaces_the_named_record_and_no_other(store):
     with store.writing() as graph:
-        add_order(graph, "W1", "M1", "leak", "a", description="old")
-        add_order(graph, "W2", "M1", "leak", "a")
+        add_order(graph, "W1", "M1", "leak", description="old")
+        add_order(graph, "W2", "M1", "leak")
     with store.writing() as graph:
-        add_order(graph, "W1", "M2", "wear", "b")
+        add_order(graph, "W1", "M2", "wear")
         assert graph.query("export/machine_histories")["description"].isna().all()
     assert histories(store) == [("W1", "M2", "wear"), ("W2", "M1", "leak")]
 
@@ -125,20 +125,6 @@ def test_results_are_replaced_whole(store):
     assert counts(store)["LIKELY_FAILURE"] == 1
 
 
-def test_unload_deletes_what_no_other_load_holds(store):
-    with store.writing() as graph:
-        add_order(graph, "W1", "M1", "leak", "a")
-        add_order(graph, "W2", "M1", "leak", "a")
-        add_order(graph, "W2", "M2", "leak", "b")
-        add_order(graph, "W3", "M3", "wear", "b")
-    with store.writing() as graph:
-        assert graph.unload("b") == 3
-    assert histories(store) == [("W1", "M1", "leak"), ("W2", "M2", "leak")]
-    with store.writing() as graph:
-        graph.unload("a")
-    assert counts(store) == {}
-
-
 def test_one_writer_at_a_time(store):
     refusals = []
 
@@ -172,3 +158,21 @@ def test_a_newer_format_is_refused(store, monkeypatch):
     for use in (store.reading, store.writing):
         with pytest.raises(StoreError, match="Upgrade wrenchgraph"), use():
             pass
+
+
+@pytest.mark.parametrize("pointer", [b"", b"\0" * 43, None])
+def test_a_lost_pointer_loses_no_graph(embedded_store, tmp_path, pointer):
+    with embedded_store.writing() as graph:
+        add_order(graph, "W1", "M1", "leak")
+    current = tmp_path / "graph" / "CURRENT"
+    current.unlink() if pointer is None else current.write_bytes(pointer)
+    with embedded_store.writing() as graph:
+        add_order(graph, "W2", "M1", "leak")
+    assert len(histories(embedded_store)) == 2
+
+    (file,) = current.parent.glob("graph-*")
+    shutil.copy(file, file.with_name("graph-0.lbug"))
+    current.write_bytes(b"")
+    with pytest.raises(StoreError, match="CURRENT is damaged"), embedded_store.writing():
+        pass
+    assert len(list(current.parent.glob("graph-*"))) == 2

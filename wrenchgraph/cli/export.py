@@ -15,11 +15,15 @@ if TYPE_CHECKING:
 
 
 @click.command()
-@click.argument("what", type=click.Choice(["failures", "materials", "triples", "histories", "derived"]))
+@click.argument(
+    "what", type=click.Choice(["failures", "materials", "triples", "histories", "derived", "orders"])
+)
 @click.option("--out", type=OUTPUT_FILE, required=True, help="A .csv, .tsv, .xlsx, .parquet or .json file.")
 @home_option
 def export(what: str, out: Path) -> None:
     """Write the top tens, or the graph, to a file.
+
+    `orders` is every work order as it was understood, with what it is counted as.
 
     `derived` is the work orders whose failure was derived from their text. Correct its failure
     column and ingest it, and those become codes.
@@ -29,8 +33,8 @@ def export(what: str, out: Path) -> None:
 
 
 def write_file(table: pd.DataFrame, path: Path) -> None:
-    from jobs.operations.exports import write_export
+    from kg_ingest.spreadsheet import write_table
 
-    write_export(table, path)
+    write_table(table, path)
     as_of = f", as of {table['as_of'].max():%Y-%m-%d}" if "as_of" in table and len(table) else ""
     say(f"Wrote {len(table):,} rows to {path}{as_of}.", *table.attrs.get("notes", ()), aside=True)

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from kg_ingest.recognise.headers import TABLES
+from kg_ingest.recognise.knowledge import TABLES
+from wrenchgraph.cli.asking import ask, is_attended
 from wrenchgraph.cli.options import format_option, home_option, open_plant
 from wrenchgraph.cli.output import print_data, print_table, say
 
@@ -19,7 +20,8 @@ SHOWN_TYPES = 12
 
 
 def _pairs(_: click.Context, option: click.Parameter, texts: tuple[str, ...]) -> dict[str, str]:
-    pairs = [[side.strip() for side in text.split("=", 1)] for text in texts]
+    split = str.rsplit if option.name == "count" else str.split
+    pairs = [[side.strip() for side in split(text, "=", 1)] for text in texts]
     if any(len(pair) != 2 or not all(pair) for pair in pairs):
         raise click.BadParameter(f"write it as {option.metavar}")
     if len(dict(pairs)) < len(pairs):
@@ -44,12 +46,24 @@ def _pairs(_: click.Context, option: click.Parameter, texts: tuple[str, ...]) ->
 @click.option(
     "--unit", "units", metavar="COLUMN=UNIT", multiple=True, callback=_pairs, help="Where the file has none."
 )
-@click.option("--preventive", metavar="TYPE", multiple=True, help="A work-order type that is no failure.")
+@click.option("--machine", metavar="NAME", help="The one that a file without a machine column is about.")
+@click.option("--preventive", metavar="TYPE", multiple=True, help="One more type that is planned work.")
+@click.option("--corrective", metavar="TYPE", multiple=True, help="A type whose orders are all failures.")
+@click.option(
+    "--count",
+    metavar="VALUE=AS",
+    multiple=True,
+    callback=_pairs,
+    help="Count a type or a status as failure, preventive, cancelled, ignored or by-text.",
+)
+@click.option("--ids", type=click.Choice(["same", "different"]), help="Of 1001, 001001 and 1001.0.")
 @click.option("--drop", metavar="COLUMN", multiple=True, help="Make no attribute or value of this column.")
 @click.option("--date-order", type=click.Choice(["day-first", "month-first", "year-first"]))
 @click.option("--decimal", type=click.Choice(["point", "comma"]), help="The decimal mark.")
 @click.option("--sheet", help="Default: every sheet with the table's header.")
 @click.option("--encoding", help="Default: UTF-8, UTF-16 or Windows-1252.")
+@click.option("--timezone", metavar="ZONE", help="The plant's, such as Europe/Berlin, for times with a zone.")
+@click.option("--ask-again", is_flag=True, help="Pass over the answers about earlier files of this kind.")
 @click.option("--starter-materials", is_flag=True, help="Load typical values for common materials.")
 @click.option("--dry-run", is_flag=True, help="Show how the files are read, and change nothing.")
 @format_option
@@ -57,16 +71,17 @@ def _pairs(_: click.Context, option: click.Parameter, texts: tuple[str, ...]) ->
 def ingest(
     paths: tuple[Path, ...], starter_materials: bool, dry_run: bool, form: str, **options: Any
 ) -> None:
-    """Load CSV, TSV, XLSX or Parquet files, or folders of them.
+    """Load CSV, TSV, XLSX, XLS, ODS or Parquet files, or folders of them.
 
-    Loading again is safe: each record that a file names is replaced, and the others are kept.
+    Loading again is safe: a file changes only the records and the columns that it has.
     """
     if not paths and not starter_materials:
         raise click.UsageError("Name a file or a folder, or give --starter-materials.")
     if starter_materials and dry_run:
         raise click.UsageError("--dry-run is for your own files: leave out --starter-materials.")
     with open_plant() as plant:
-        reports = [plant.ingest(paths, dry_run=dry_run, **options)] if paths else []
+        asking = ask if is_attended() else None
+        reports = [plant.ingest(paths, dry_run=dry_run, ask=asking, **options)] if paths else []
         if starter_materials:
             reports.append(plant.load_starter_catalogue())
         readiness = None if dry_run else plant.readiness()
@@ -89,10 +104,7 @@ def unload(load: str) -> None:
     """Take a load out again; `status` lists them."""
     with open_plant() as plant:
         deleted = plant.unload(load)
-    say(
-        f"Deleted {deleted:,} nodes that no other load holds.",
-        "Values that this load overwrote do not come back: load their file again for that.",
-    )
+    say(f"Deleted {deleted:,} nodes. The graph is as the other loads alone would have left it.")
 
 
 def _print_load(report: LoadReport) -> None:
@@ -124,15 +136,13 @@ def _print_reading(table: TableReport) -> None:
             say(f"  {title}: {'; '.join(pairs)}")
     if table.ignored:
         say(f"  ignored: {'; '.join(table.ignored)}")
-    for counted_as in ("corrective", "preventive", "cancelled"):
-        met = [
-            f"{t['type'] or 'no type'} ({t['orders']:,})"
-            for t in table.types
-            if t["counted_as"] == counted_as
-        ]
-        if met:
-            more = f" and {len(met) - SHOWN_TYPES} more" if len(met) > SHOWN_TYPES else ""
-            say(f"  counted as {counted_as}: {'; '.join(met[:SHOWN_TYPES])}{more}")
+    say(*(f"  rows left out, which {why}: {count:,}" for why, count in table.left_out.items()))
+    for counted_as in ("corrective", "preventive", "cancelled", "ignored"):
+        met = [t for t in table.types if t["counted_as"] == counted_as]
+        for one in met[:SHOWN_TYPES]:
+            say(f"  counted as {counted_as}: {one['type'] or 'no type'} ({one['orders']:,}), {one['reason']}")
+        if rest := met[SHOWN_TYPES:]:
+            say(f"  counted as {counted_as}: {sum(t['orders'] for t in rest):,} more, of {len(rest)} types")
     say(*(f"  {note}" for note in table.notes))
     if table.rejected:
         where = f", in {table.rejects_file}" if table.rejects_file else ""

@@ -3,6 +3,9 @@
 MATCH (h:Product)-[:CONTAINS]->(t:Part) WHERE h.wg_key IS NOT NULL AND t.wg_key IS NOT NULL
 RETURN 'Product' AS head_type, h.id AS head, 'CONTAINS' AS relation, 'Part' AS tail_type, t.id AS tail
 UNION ALL
+MATCH (h:Part)-[:CONTAINS]->(t:Part) WHERE h.wg_key IS NOT NULL AND t.wg_key IS NOT NULL
+RETURN 'Part' AS head_type, h.id AS head, 'CONTAINS' AS relation, 'Part' AS tail_type, t.id AS tail
+UNION ALL
 MATCH (h:Part)-[:MADE_BY]->(t:Process) WHERE h.wg_key IS NOT NULL AND t.wg_key IS NOT NULL
 RETURN 'Part' AS head_type, h.id AS head, 'MADE_BY' AS relation, 'Process' AS tail_type, t.id AS tail
 UNION ALL

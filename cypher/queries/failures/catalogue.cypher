@@ -1,3 +1,3 @@
 // types: derived BOOL
 MATCH (f:Failure) WHERE f.wg_key IN $failures
-RETURN f.id AS failure, f.name AS name, f.remedy AS standard_remedy, f.wg_loads IS NULL AS derived
+RETURN f.id AS failure, f.name AS name, f.remedy AS standard_remedy, f.wg_derived AS derived

@@ -1,3 +1,3 @@
-MATCH (f:Failure) WHERE f.wg_key IS NOT NULL AND f.wg_loads IS NULL
+MATCH (f:Failure) WHERE f.wg_key IS NOT NULL AND f.wg_derived
   AND NOT EXISTS { MATCH (f)<-[:GROUPED_AS]-(:WorkOrder) }
 DETACH DELETE f

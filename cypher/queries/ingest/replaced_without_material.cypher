@@ -1,4 +1,5 @@
-// Work orders that replaced a part whose material is known now, and was not before.
-MATCH (w:WorkOrder)-[r:REPLACED]->(p:Part)-[:MADE_OF]->(:Material)
+// Work orders that replaced a part whose material was not known.
+// for each: p
+MATCH (w:WorkOrder)-[r:REPLACED]->(p:Part)
 WHERE r.material IS NULL AND w.wg_key IS NOT NULL AND p.wg_key IS NOT NULL
-RETURN DISTINCT w.wg_key AS wg_key
+RETURN w.wg_key AS owner, p.wg_key AS other

@@ -3,5 +3,5 @@
 MATCH (m:Machine) WHERE m.wg_key IS NOT NULL
 OPTIONAL MATCH (m)-[r:LIKELY_FAILURE]->(f:Failure)
 RETURN m.id AS machine, r.rank AS rank, f.id AS failure, r.probability AS probability, f.name AS name,
-  f.wg_loads IS NULL AS derived, r.run AS run, m.wg_run AS wg_run, m.wg_listed AS wg_listed,
+  f.wg_derived AS derived, r.run AS run, m.wg_run AS wg_run, m.wg_listed AS wg_listed,
   coalesce(f.ignore, false) AS ignored, m.retired AS retired

@@ -77,9 +77,8 @@ def backtest(
 def _regroup(graph: Writer, orders: pd.DataFrame) -> None:
     """Write only the orders whose derived failure changed."""
     links = pd.DataFrame({"owner": keys_of(orders["work_order"]), "other": keys_of(orders["failure"])})
-    graph.mention(
-        schema.FAILURE, pd.DataFrame({"wg_key": links["other"], "id": orders["failure"]}).drop_duplicates()
-    )
+    groups = pd.DataFrame({"wg_key": links["other"], "id": orders["failure"], "wg_derived": True})
+    graph.mention(schema.FAILURE, groups.drop_duplicates())
     changed = (
         pd.concat([links, graph.query("failures/grouped_orders")])
         .drop_duplicates(keep=False)["owner"]

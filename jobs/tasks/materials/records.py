@@ -109,7 +109,7 @@ def _catalogue(materials: pd.DataFrame, triples: pd.DataFrame, values: pd.DataFr
 
 
 def _facts(triples: pd.DataFrame, label: str, ids: pd.Index) -> pd.DataFrame:
-    own = triples[triples["head_type"] == label]
+    own = triples[(triples["head_type"] == label) & (triples["tail_type"] != "Part")]
     kinds = own["relation"].mask(own["tail_type"] == "Process", PROCESS)
     return _by_row(ids, own["head"], kind=kinds, value=own["tail"])
 

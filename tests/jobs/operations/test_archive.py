@@ -98,7 +98,7 @@ def test_an_interrupted_restore_on_neo4j_serves_nothing_until_repeated(
 ):
     put = Writer.put
 
-    def put_until_links(graph, node, rows, links=None):
+    def put_until_links(graph, node, rows, links=None, new=False):
         if links:
             raise KeyboardInterrupt
         put(graph, node, rows)
@@ -133,7 +133,7 @@ def damaged_model(members, manifest):
     ("change", "message"),
     [
         (lambda _, manifest: manifest.update(format=2), "Upgrade wrenchgraph"),
-        (lambda _, manifest: manifest.update(graph_format=2), "Upgrade wrenchgraph"),
+        (lambda _, manifest: manifest.update(graph_format=99), "Upgrade wrenchgraph"),
         (lambda members, _: members.pop("nodes/Failure.parquet"), "damaged"),
         (lambda members, _: members.update({"nodes/Failure.parquet": b"?"}), "damaged"),
         (without_machines, "names a Machine that is not there"),
@@ -195,3 +195,50 @@ def test_without_its_live_model_a_backup_keeps_the_graph_and_says_so(tmp_path):
         with pytest.raises(WrenchgraphError, match="without the live failures model"):
             plant.backup(tmp_path / "plant.zip")
         assert new.restore(tmp_path / "plant.zip")["WorkOrder"] == 5
+
+
+def test_a_damaged_model_does_not_replace_its_sound_copy(tmp_path):
+    with started(tmp_path / "old") as plant, Plant.open(tmp_path / "new") as new:
+        plant.backup(tmp_path / "plant.zip")
+        (plant.home / "models" / live(plant) / "arrays.safetensors").write_bytes(b"?")
+        plant.ingest(FEBRUARY, "work_orders")
+        plant.backup(tmp_path / "plant.zip")
+        assert new.restore(tmp_path / "plant.zip")["WorkOrder"] == 7
+        assert [run.outcome for run in new.score()] == ["ok"]
+
+
+def test_half_a_load_is_never_backed_up(tmp_path, empty_neo4j, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    with started(tmp_path, login(empty_neo4j)) as plant:
+        plant.backup(tmp_path / "plant.zip")
+        good = (tmp_path / "plant.zip").read_bytes()
+        monkeypatch.setattr("kg_ingest.load.changes.write", interrupt)
+        with pytest.raises(KeyboardInterrupt):
+            plant.ingest(FEBRUARY, "work_orders")
+        with pytest.raises(WrenchgraphError, match=r"Nothing was backed up.*is not complete"):
+            plant.backup(tmp_path / "plant.zip")
+    assert (tmp_path / "plant.zip").read_bytes() == good
+
+
+def test_a_companys_own_nodes_are_not_read_though_they_are_linked_to_ours(tmp_path, empty_neo4j):
+    def answers():
+        plant.score()
+        tables = [plant.export(what) for what in ("triples", "histories", "orders")]
+        tables += [plant.failures("M1"), plant.machine("M1")["orders"], plant.machines(), plant.pareto()]
+        return (
+            [table.to_json(date_format="iso") for table in tables],
+            plant.readiness(),
+            plant.status()["counts"],
+        )
+
+    with started(tmp_path, login(empty_neo4j)) as plant, empty_neo4j.driver() as driver:
+        before = answers()
+        driver.execute_query(
+            "MATCH (m:Machine {id: 'M1'})-[:HAD]->(w)-[:FOUND]->(f) "
+            "CREATE (w)-[:FOUND]->(:Failure {id: 'theirs'}), (w)-[:FIXED_BY]->(:Remedy {id: 'theirs'}), "
+            "(w)-[:REPLACED]->(:Part {id: 'theirs'}), (m)-[:PART_OF]->(:Machine {id: 'theirs'}), "
+            "(m)-[:HAD]->(:WorkOrder {id: 'theirs', corrective: true, date: w.date})-[:FOUND]->(f)"
+        )
+        assert answers() == before

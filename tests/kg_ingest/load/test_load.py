@@ -7,7 +7,7 @@ import pytest
 from cypher import schema
 from cypher.stores.embedded import EmbeddedStore
 from kg_ingest.errors import IngestError
-from kg_ingest.load import loading
+from kg_ingest.load import changes, loading
 from kg_ingest.load.readiness import readiness
 from kg_ingest.report import Changes
 from tests.kg_ingest.reading import links, nodes
@@ -81,12 +81,12 @@ def test_a_folder_of_all_six_tables(store, load, write):
     assert (facts["maintenance"]["events"], facts["design"]["parts_with_material"]) == (2, 1)
 
 
-def test_a_record_is_replaced_whole_and_others_are_kept(store, load):
+def test_a_column_replaces_its_field_and_an_empty_cell_clears_it(store, load):
     load(pd.concat([orders(failure="Leak", cost=5), orders(work_order="2", failure="Leak")]))
-    correction = orders(machine="B", remedy="Tighten 泵" * 2000)  # more than Neo4j can index
+    correction = orders(machine="B", failure=None, remedy="Tighten 泵" * 2000)  # more than Neo4j can index
     assert load(correction, dry_run=True).changes == {"work_orders": Changes(0, 1, 0)}
     load(correction)
-    assert nodes(store, schema.WORK_ORDER, "id", "cost") == {("1", None), ("2", None)}
+    assert nodes(store, schema.WORK_ORDER, "id", "cost") == {("1", 5), ("2", None)}
     assert links(store, schema.HAD) == [("1", "b"), ("2", "a")]
     assert links(store, schema.FOUND) == [("2", "leak")]
 
@@ -95,7 +95,7 @@ def test_a_part_keeps_its_place_in_products_that_a_load_does_not_name(store, loa
     load(parts(product="Pump"), parts(product="Ram"))
     load(parts(product="Valve"))
     load(pd.concat([parts(product=None), parts(part="S2", product="Pump")]))
-    assert links(store, schema.CONTAINS) == [("s1", "ram"), ("s1", "valve"), ("s2", "pump")]
+    assert links(store, schema.CONTAINS) == [("s1", "ram", ""), ("s1", "valve", ""), ("s2", "pump", "")]
 
 
 def test_a_replaced_part_keeps_the_material_that_it_first_had(store, load):
@@ -109,11 +109,21 @@ def test_a_replaced_part_keeps_the_material_that_it_first_had(store, load):
 def test_a_code_ends_the_grouping_of_an_order_by_its_text(store, load):
     load(pd.concat([orders(), orders(work_order="2")]))
     with store.writing() as graph:
-        graph.mention(schema.FAILURE, pd.DataFrame({"wg_key": ["group"], "id": "group"}))
+        graph.mention(schema.FAILURE, pd.DataFrame({"wg_key": ["group"], "id": "group", "wg_derived": True}))
         grouped = pd.DataFrame({"owner": ["1", "2"], "other": "group"})
         graph.put(schema.WORK_ORDER, pd.DataFrame({"wg_key": ["1", "2"]}), {schema.GROUPED_AS: grouped})
     load(pd.concat([orders(failure="Leak"), orders(work_order="2", cost=1)]))
     assert links(store, schema.GROUPED_AS) == [("2", "group")]
+
+    # The next raw export has no code for either. The person's and the derived one both outlive it.
+    raw = load(pd.concat([orders(failure=None), orders(work_order="2", failure=None)]))
+    assert (links(store, schema.FOUND), links(store, schema.GROUPED_AS)) == (
+        [("1", "leak")],
+        [("2", "group")],
+    )
+    loading.unload(store, load(orders(work_order="3")).load)
+    loading.unload(store, raw.load)
+    assert links(store, schema.FOUND) == [("1", "leak")]
 
 
 def test_the_starter_catalogue_yields_to_the_users_materials(store, load):
@@ -137,12 +147,14 @@ def test_a_refused_load_changes_nothing(store, load):
 def test_an_interrupted_load_is_absent_or_marked_and_is_finished_by_running_it_again(
     store, load, monkeypatch
 ):
-    def interrupt(_):
+    def interrupt(*arguments):
+        write(*arguments)
         raise KeyboardInterrupt
 
+    write = changes.write
     sources = parts(material="NBR"), orders(part="S1")
     with monkeypatch.context() as patch:
-        patch.setattr(loading, "note_replaced_materials", interrupt)
+        patch.setattr(changes, "write", interrupt)
         with pytest.raises(KeyboardInterrupt):
             load(*sources)
     counts, loads = state(store)
@@ -177,4 +189,4 @@ def test_a_load_of_several_batches_is_whole_whether_its_records_are_new_or_not(s
     stored = nodes(store, schema.WORK_ORDER, "id", "cost", "date")
     assert stored == {(str(n), n, datetime(2024, 1, 5)) for n in range(9)}
     loading.unload(store, second.load)
-    assert nodes(store, schema.WORK_ORDER, "cost") == {(n,) for n in range(5)}
+    assert links(store, schema.FIXED_BY) == [(str(n), "old", f"f{n}") for n in range(5)]

@@ -42,6 +42,9 @@ def expected(orders):
         for number, o in orders.items()
     }
     found = [(n, *((text or "").lower() for text in row)) for n, o in orders.items() for row in o["findings"]]
+    failures = {number: {row[1] for row in found if row[0] == number and row[1]} for number in orders}
+    only = {number: "".join(its) if len(its) == 1 else "" for number, its in failures.items()}
+    found = [(number, failure or only[number], *rest) for number, failure, *rest in found]
     return rows, {
         "HAD": sorted((number, order["machine"].lower()) for number, order in orders.items()),
         "FOUND": sorted({(number, failure) for number, failure, _, _ in found if failure}),
@@ -63,6 +66,8 @@ def test_overlapping_pieces_equal_one_load_and_the_last_correction_wins(store, l
     assert work_orders(store) == expected(orders)
 
     corrections = data.draw(st.dictionaries(NUMBERS, ORDERS, min_size=1, max_size=2))
+    # On another day as well, it would be another order.
+    corrections = {n: one | {"date": orders.get(n, one)["date"]} for n, one in corrections.items()}
     loads.add(load(frame(corrections)).load)
     assert work_orders(store) == expected(orders | corrections)
 

@@ -25,7 +25,7 @@ def test_each_weakness_of_the_records_is_named(store, load):
         ("GONE", "2022-06-01", "NFF", ""),
         ("A", "2024-02-01", "99", ""),
         ("A", "2024-02-01", "CAL", ""),
-        ("A", "2024-02-01", "", "Monthly inspection"),
+        ("A", "2024-02-01", "", "Inspection shows a crack"),
         ("TYPO", "2024-02-01", "LEEK", ""),
         ("A", "2042-02-01", "LEAK", ""),
     ]
@@ -70,10 +70,10 @@ def test_each_weakness_of_the_records_is_named(store, load):
 
 
 def test_an_id_that_takes_in_all_unplaced_orders_is_named(embedded_store, tmp_path):
-    orders = pd.DataFrame({"machine": ["0"] * 101 + list("ABC"), "date": "2024-01-01", "failure": "LEAK"})
+    orders = pd.DataFrame({"machine": ["9999"] * 101 + list("ABC"), "date": "2024-01-01", "failure": "LEAK"})
     for count, warned in ((100, False), (101, True)):
         ingest(embedded_store, [orders[-3 - count :]], rejects_folder=tmp_path)
-        assert any("no machine: 0." in line for line in report(embedded_store)["warnings"]) == warned
+        assert any("no machine: 9999." in line for line in report(embedded_store)["warnings"]) == warned
 
 
 def test_a_value_far_from_the_rest_of_any_family_is_odd():

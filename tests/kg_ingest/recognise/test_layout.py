@@ -71,7 +71,7 @@ def test_maximos_failure_report_joins_its_orders(write):
         ("south-1001", "BEARING", "noise"),
     }
     assert both.links("FIXED_BY") == {("north-1001", "REPLACE")}
-    assert both.report.notes == ["Rows that match no work order of this load: 1."]
+    assert both.report.left_out == {"match no work order of this load": 1}
     with pytest.raises(IngestError, match="in one call"):
         Read(report)
 
@@ -121,9 +121,13 @@ def test_two_columns_that_could_be_meant_are_asked_about(read):
 @pytest.mark.parametrize(
     ("text", "options", "message"),
     [
-        ("IDENT,PROBLEM,ACTION\n1,Leak,Fixed", {}, "no column for machine and none for date"),
+        (
+            "IDENT,PROBLEM,ACTION\n1,Leak,Fixed",
+            {},
+            "(?s)2 questions.*no column for machine.*no column for date",
+        ),
         ("Asset,Date,What\nA,2024-01-05,Leak", {}, "no column for failure or cause or description"),
-        ("Asset,When,Who\nA,2024-01-05,a name", {}, "cannot tell which table"),
+        ("Asset,Hall,Who\nA,7,a name", {}, "cannot tell which table"),
         ("Name,Material\nBracket,Steel", {}, "cannot tell which table"),
         (
             "Asset,Date,What\nA,2024-01-05,x",
@@ -141,7 +145,7 @@ def test_a_file_is_never_taken_for_a_table_that_it_is_not(read, text, options, m
 
 def test_a_lone_cause_is_the_failure(read):
     coded = read("work_order,machine,date,cause\n1,A,2024-01-05,Wear")
-    assert (coded.links("FOUND"), coded.links("CAUSED_BY")) == ({("1", "Wear")}, set())
+    assert coded.links("FOUND") == {("1", "Wear")}
 
 
 def test_a_mapping_file(read, write):
@@ -180,7 +184,7 @@ def test_a_mapping_file(read, write):
     assert mapped.links("FOUND") == {("1", "Mechanical: Belt"), ("2", "Electrical: Fuse")}
     assert mapped["date"] == [datetime(2024, 2, 1, 8, 30), datetime(2024, 2, 2)]
     assert (mapped["corrective"], mapped["downtime_hours"]) == ([True, False], [0.5, 0.1])
-    assert (mapped.report.filtered, mapped.report.reasons) == (2, ["line 6: no machine"])
+    assert (mapped.report.filtered, mapped.report.left_out) == (2, {"concern no machine": 1})
     assert read(text, mapping=mapping, date_order="month-first")["date"][0] == datetime(2024, 1, 2, 8, 30)
 
 

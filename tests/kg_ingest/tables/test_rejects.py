@@ -11,7 +11,7 @@ GOOD = "".join(f"G{number},A,2024-01-05,fine,1,555\n" for number in range(8))
 
 def test_bad_rows_are_set_aside_with_line_and_reason(read, tmp_path):
     bad = """1,A,2024-01-05,leak, at ram,5,
-        2,,2024-01-05,=1+1,5,555
+        2,A,,=1+1,5,555
         3,A,2024-02-30,leak,5,555
         4,A,2024-01-05,leak,much,555
     """
@@ -19,9 +19,9 @@ def test_bad_rows_are_set_aside_with_line_and_reason(read, tmp_path):
     assert (len(checked["id"]), checked.report.rejected) == (8, 4)
     assert Path(checked.report.rejects_file).read_text().splitlines() == [
         "rejected_line,rejected_reason,work_order,machine,date,description,cost,Phone,rejected_overflow",
-        "10,more cells than the header has: a separator in a text needs quotes,"
+        '10,"its cells are shifted, by a separator or a quotation mark in a text",'
         "1,A,2024-01-05,leak,at ram,5,(empty)",
-        "11,no machine,2,,2024-01-05,'=1+1,5,,",
+        "11,no date,2,A,,'=1+1,5,,",
         "12,date '2024-02-30' is not a date,3,A,2024-02-30,leak,5,,",
         "13,cost 'much' is not a number,4,A,2024-01-05,leak,much,,",
     ]
@@ -66,14 +66,14 @@ def test_a_shifted_row_stays_rejected_until_it_is_mended(read, tmp_path):
 
 
 def test_many_bad_rows_refuse_the_file(read):
-    with pytest.raises(IngestError, match=r"11 of 91 rows cannot be read.*\n  line 82: no machine"):
-        read(HEADER + GOOD * 10 + ",,2024-01-05,leak,5,\n" * 11)
+    with pytest.raises(IngestError, match=r"11 of 91 rows cannot be read.*\n  line 82: date 'soon' is not"):
+        read(HEADER + GOOD * 10 + ",A,soon,leak,5,\n" * 11)
 
 
 def test_rows_of_one_id_that_disagree_are_never_settled_by_their_order(read):
     checked = read(HEADER + GOOD + "W1,A,2024-01-05,leak,5,\nw1,B,2024-01-05,leak,6,")
     assert (len(checked["id"]), checked.report.rejected) == (8, 2)
-    assert checked.report.reasons[0] == "line 10: rows of W1 differ in machine, cost"
+    assert checked.report.reasons[0] == "line 10: rows of W1 differ in machine"
     with pytest.raises(IngestError, match="rows of 4140 differ in yield_strength"):
         read("material,Sy\n4140,417 MPa\n4140,1641 MPa")
 

@@ -90,9 +90,11 @@ def test_new_results_and_models_need_no_restart(tmp_path, client_of):
         assert (first(), first(top=20)) == ("noise", "noise")
         assert client.get("/api/fleet").json()["behind"] is False
 
-        pointer = (tmp_path / "graph" / "CURRENT").rename(tmp_path / "away")
+        pointer = tmp_path / "graph" / "CURRENT"
+        name = pointer.read_text()
+        pointer.write_text("graph-0.lbug")
         assert client.get("/api/health").status_code == 503
-        pointer.rename(tmp_path / "graph" / "CURRENT")
+        pointer.write_text(name)
         assert first() == "noise"
 
 

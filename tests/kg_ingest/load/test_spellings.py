@@ -3,22 +3,23 @@ import pytest
 
 from cypher import schema
 from kg_ingest.errors import IngestError
-from tests.kg_ingest.reading import Read, nodes
+from tests.kg_ingest.reading import nodes
 
 
 def orders(machine, number="W1"):
     return pd.DataFrame({"work_order": [number], "machine": machine, "date": "2024-01-05", "failure": "x"})
 
 
-@pytest.mark.parametrize(("first", "second"), [("5401", "5401.0"), ("5401.0", "5401")])
-def test_an_id_saved_as_a_decimal_number_makes_no_second_record(load, store, first, second):
-    with pytest.raises(IngestError, match="would be two machines"):
+@pytest.mark.parametrize(("first", "second"), [("5401", "5401.0"), ("5401.0", "5401"), ("005401", "5,401")])
+def test_a_resaved_id_makes_no_second_record(load, store, first, second):
+    with pytest.raises(IngestError, match=r"one machine\?.*--ids same or --ids different"):
         load(orders(first), orders(second, "W2"))
     load(orders(first, first))
-    with pytest.raises(IngestError, match=f"{second} and {first} would be two machines"):
+    with pytest.raises(IngestError, match=f"Are {first} and {second} one machine"):
         load(orders(second))
-    with pytest.raises(IngestError, match="would be two work orders"):
+    with pytest.raises(IngestError, match="one work order"):
         load(orders(first, second), dry_run=True)
+    assert not load(orders(second, second), ids="same").added
     assert nodes(store, schema.MACHINE, "id") == nodes(store, schema.WORK_ORDER, "id") == {(first,)}
 
 
@@ -26,8 +27,3 @@ def test_ids_that_their_table_lists_side_by_side_are_two(load, store):
     load(pd.DataFrame({"machine": ["1", "1.0"], "parent": [None, "1"]}), table="machines")
     load(orders("1.0"), orders("1", "W2"))
     assert nodes(store, schema.MACHINE, "id") == {("1",), ("1.0",)}
-
-
-def test_records_that_a_later_file_replaces_are_counted():
-    reports = Read(orders("A"), orders("A", "W2"), orders("B")).reports
-    assert [report.notes for report in reports] == [["Records that a later file replaces: 1."], [], []]

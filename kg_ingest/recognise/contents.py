@@ -1,0 +1,141 @@
+"""What a column holds, judged from a sample of its cells."""
+
+from functools import cached_property
+
+import pandas as pd
+
+from kg_ingest.parse.dates import looks_like_dates
+from kg_ingest.parse.durations import split_durations
+from kg_ingest.parse.numbers import NUMBER, tidy_numbers
+from kg_ingest.read.sheets import Sheet
+from kg_ingest.recognise.header_words import meanings
+
+SAMPLE = 400
+MOST = 0.6
+TELLING = 20  # cells; fewer say nothing of how often values repeat
+FEW_VALUES = 60
+
+YES = (
+    *("yes", "y", "true", "t", "1", "-1", "x", "ja", "j", "wahr", "si", "sí", "s", "sim", "oui", "o"),
+    *("vrai", "verdadero", "verdadeiro"),
+)
+NO = ("no", "n", "false", "f", "0", "nein", "falsch", "falso", "não", "nao", "non", "faux")
+# Where a number or a date belongs, these stand for none. As an id, each is an id.
+NO_VALUE = (
+    *("-", "--", "\u2013", "\u2014", "?", "na", "n/a", "n.a.", "nan", "nat", "null", "none"),
+    *("#n/a", "#div/0!", "#value!", "#ref!"),
+)
+NO_DATE = "[0./: -]+"  # SAP's 00.00.0000
+CLOCK = r"(?i)[0-2]?\d[:h][0-5]\d(?::[0-5]\d(?:\.\d+)?)?(?: ?[ap]\.?m\.?)?"
+
+
+class Column:
+    def __init__(self, header: str, cells: pd.Series) -> None:
+        self.header, self.cells = header, cells
+
+    @cached_property
+    def sample(self) -> pd.Series:
+        """Filled cells from all over the column."""
+        filled = self.cells.dropna()
+        some = filled.iloc[:: max(1, len(filled) // SAMPLE)]
+        return some[~some.str.lower().isin(NO_VALUE)]
+
+    @cached_property
+    def distinct(self) -> int:
+        return self.cells.nunique()
+
+    @property
+    def is_empty(self) -> bool:
+        return self.sample.empty
+
+    @property
+    def filled_share(self) -> float:
+        return self.cells.count() / len(self.cells)
+
+    @property
+    def distinct_share(self) -> float:
+        return self.distinct / max(self.cells.count(), 1)
+
+    @cached_property
+    def is_dates(self) -> bool:
+        some = self.sample[~self.sample.str.fullmatch(NO_DATE)].iloc[:: max(1, len(self.sample) // 40)]
+        if not _mostly(some.str.contains(r"\d.*\d") & some.str.len().between(5, 45)):
+            return False
+        if _mostly(some.str.match(r"\d{4}-\d\d-\d\d")):
+            return True
+        if _mostly(some.str.fullmatch(r"[2-6]\d{4}(?:[.,]\d+)?")):  # a spreadsheet's days, or ids
+            return "date" in meanings(self.header)
+        return _mostly(some.str.contains(r"[-/. ].*[-/. ]|\d{8}|\d[A-Za-z]{3}\d")) and _mostly(
+            looks_like_dates(some)
+        )
+
+    @cached_property
+    def is_clock(self) -> bool:
+        return _mostly(self.sample.str.fullmatch(CLOCK))
+
+    @cached_property
+    def is_flag(self) -> bool:
+        return not self.is_empty and bool(self.sample.str.lower().isin(YES + NO).all())
+
+    @cached_property
+    def is_numbers(self) -> bool:
+        return _mostly(tidy_numbers(self.sample).str.fullmatch(NUMBER))
+
+    @property
+    def is_prose(self) -> bool:
+        words = self.sample.str.count(r"\pL{2,}")
+        return not self.is_empty and bool(words.mean() >= 2) and self.distinct_share > 0.2
+
+    @property
+    def is_free_text(self) -> bool:
+        """Too varied for codes."""
+        return len(self.sample) >= TELLING and self.is_prose and self.distinct_share > 0.7
+
+    def holds(self, kind: str | None) -> bool:
+        """An empty column holds whatever its header says: it clears that field."""
+        if self.is_empty or kind is None:
+            return kind != "yes or no"
+        match kind:
+            case "dates":
+                return self.is_dates
+            case "yes or no":
+                return self.is_flag
+            case "amounts":
+                return self.is_numbers
+            case "durations":
+                numbers = tidy_numbers(split_durations(self.sample)[0]).str.fullmatch(NUMBER)
+                return _mostly(numbers) and not self.is_dates
+        return self._holds_words(kind)
+
+    def shown(self, most: int = 3) -> str:
+        values = self.sample.drop_duplicates().head(most).str.slice(0, 40)
+        return f"{self.header}: {'; '.join(values)}"
+
+    def _holds_words(self, kind: str) -> bool:
+        many = len(self.sample) >= TELLING
+        says_yes_or_no = self.is_flag and not self.sample.str.fullmatch(r"\w").all()
+        match kind:
+            case "numbers of orders":
+                return not many or (self.distinct_share > 0.03 and not self.is_prose)
+            case "codes":
+                is_key = many and self.distinct_share == 1
+                return not (self.is_flag or self.is_free_text or is_key or self.is_dates)
+            case "text":
+                return not (says_yes_or_no or self.is_numbers or self.is_dates)
+            case "few values":
+                return not many or self.distinct_share < 0.6 or self.distinct <= 10
+        return not says_yes_or_no and not (self.sample.str.contains("[-/.].*[-/.]").any() and self.is_dates)
+
+
+def columns_of(sheet: Sheet) -> dict[str, Column]:
+    return {header: Column(header, cells) for header, cells in sheet.cells.items()}
+
+
+def follows(one: Column, other: Column) -> bool:
+    """Whether each value of `other` nearly always comes with the same value of `one`."""
+    pairs = pd.DataFrame({"one": one.cells, "other": other.cells}).head(50_000).dropna().drop_duplicates()
+    return 0 < len(pairs) <= 1.1 * pairs["other"].nunique()
+
+
+def _mostly(found: pd.Series) -> bool:
+    return bool(len(found)) and bool(found.mean() >= MOST)

@@ -1,0 +1,161 @@
+"""Which orders are failures. Each type is judged by its name, else by its orders' text and rhythm."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+from kg_ingest.read.sheets import matches
+from kg_ingest.recognise.inquiry import Inquiry
+from kg_ingest.recognise.work_words import (
+    FAULT,
+    REPAIR,
+    ROUTINE,
+    kinds_of_work,
+    named_as,
+    speaks_of,
+)
+
+# What a type says of its orders. Those of the last three are looked at one by one, in `counted`.
+FAILURE, PREVENTIVE, CANCELLED, IGNORED = "failure", "preventive", "cancelled", "ignored"
+CORRECTIVE = "corrective"  # a failure, unless it is plainly on a schedule
+BY_TEXT = "by-text"  # a failure, unless it is routine work
+UNCLEAR = "unclear"  # a failure only if it names one
+
+SAMPLE = 300  # orders of each type
+ENOUGH = 30  # orders, for a file to overrule what an earlier one showed
+MOVES_MUCH = 0.05  # of the failures
+MOST_QUESTIONS = 12
+LEAST_REPEATS, LEAST_DAYS, MOST_UNEVEN = 5, 6, 0.25
+
+
+@dataclass(frozen=True)
+class Ruling:
+    verdict: str
+    reason: str
+    proposal: str | None = None
+
+
+def judge_types(orders: pd.DataFrame, inquiry: Inquiry) -> dict[str, Ruling]:
+    """`orders` has `type` ("" for none), `description`, `code`, `code_kind` and `recurs`."""
+    counts = orders["type"].value_counts()
+    names = pd.Series(counts.index, dtype="str")
+    said, named = said_of(names, inquiry), named_as(names, "types")
+    shuffled = orders.sample(frac=1, random_state=0) if len(orders) > SAMPLE else orders
+    open_types = names[said.isna() & ~named.isin([FAILURE, CANCELLED, IGNORED])]
+    shares = _shares(shuffled[shuffled["type"].isin(open_types)].groupby("type").head(SAMPLE))
+    earlier, rulings = inquiry.earlier.get("types", {}), {}
+    for name, verdict, by_name in zip(names, said, named, strict=True):
+        if pd.notna(verdict):
+            rulings[name] = Ruling(verdict, "as you said")
+        elif by_name == PREVENTIVE and counts[name] >= ENOUGH and _belies(shares.loc[name]):
+            rulings[name] = Ruling(
+                UNCLEAR, "its name is of routine work and its texts are of faults", FAILURE
+            )
+        elif name not in shares.index or by_name == PREVENTIVE:
+            rulings[name] = Ruling(CORRECTIVE if by_name == FAILURE else by_name, "by its name")
+        else:
+            ruling = _by_evidence(name, shares.loc[name], usually_failure=pd.notna(by_name))
+            if name in earlier and (counts[name] < ENOUGH or ruling.verdict == UNCLEAR):
+                ruling = Ruling(earlier[name], "as in earlier files of this kind")
+            elif counts[name] >= ENOUGH and ruling.verdict != UNCLEAR:
+                inquiry.showed.setdefault("types", {})[name] = ruling.verdict
+            rulings[name] = ruling
+    return rulings
+
+
+def judge_statuses(orders: pd.DataFrame, inquiry: Inquiry) -> dict[str, Ruling]:
+    """The statuses that cancel an order, or may. `orders` has `status`, `description`, `date` and `spent`."""
+    names = pd.Series(orders["status"].dropna().unique(), dtype="str")
+    said, named = said_of(names, inquiry, wildcard=False), named_as(names, "statuses")
+    rulings = {name: Ruling(CANCELLED, "by its name") for name in names[(named == CANCELLED) & said.isna()]}
+    rulings |= {name: Ruling(CANCELLED, "as you said") for name in names[said == CANCELLED]}
+    unknown = orders[orders["status"].isin(names[named.isna() & said.isna()])]
+    for status, its in unknown.groupby("status") if len(names) <= 5 * MOST_QUESTIONS else ():
+        others = orders["spent"][orders["status"] != status]
+        is_old = its["date"].median() < orders["date"].quantile(0.8)  # else they are only waiting
+        if (share := speaks_of(its["description"].head(SAMPLE), "withdrawn").mean()) >= 0.5:
+            rulings[status] = Ruling(CANCELLED, f"{share:.0%} of its texts withdraw the order")
+        elif is_old and len(its) >= LEAST_REPEATS and not its["spent"].any() and others.mean() >= 0.8:
+            rulings[status] = Ruling(UNCLEAR, "nothing was ever spent on its orders", CANCELLED)
+    return rulings
+
+
+def ask_where_it_matters(
+    orders: pd.DataFrame, column: str, rulings: dict[str, Ruling], doubtful: pd.Series, inquiry: Inquiry
+) -> None:
+    """`doubtful` marks the orders whose count hangs on an unclear ruling."""
+    if doubtful.sum() <= MOVES_MUCH * (orders["counted"] == FAILURE).sum():
+        return
+    counts = orders[column][doubtful].value_counts()
+    for name in counts.index[counts >= 0.02 * counts.sum()][:MOST_QUESTIONS] if len(counts) else ():
+        ruling, its = rulings[name], orders[orders[column] == name]
+        choices = (FAILURE, PREVENTIVE, BY_TEXT, IGNORED) if column == "type" else (CANCELLED, BY_TEXT)
+        texts = its["description"].fillna(its["code"]).dropna().value_counts().head(3)
+        inquiry.ask(
+            f"What are the {len(its):,} orders of {column} {name}? It is unclear, as {ruling.reason}.",
+            "count",
+            *sorted(choices, key=lambda choice: choice != ruling.proposal),
+            name=name,
+            samples=[f"{text[:70]} ({count:,})" for text, count in texts.items()],
+        )
+
+
+def said_of(names: pd.Series, inquiry: Inquiry, wildcard: bool = True) -> pd.Series:
+    """The user's verdict on each. A name spelled out comes before a pattern."""
+    said = pd.Series(None, names.index, dtype="str")
+    for pattern, verdict in sorted(inquiry.options.count.items(), key=lambda entry: "*" in entry[0]):
+        if wildcard or verdict == CANCELLED or "*" not in pattern:
+            said = said.mask(said.isna() & matches(names, [pattern]), verdict)
+    return said
+
+
+def recurring(orders: pd.DataFrame) -> pd.Series:
+    """Whether the same text comes back on the same machine at even intervals, as no failure does."""
+    same = ["machine", "description"]
+    found = pd.Series(False, index=orders.index)
+    rows = orders[orders["description"].duplicated(keep=False) & orders["description"].notna()]
+    group = rows.groupby(same).ngroup()
+    rows = rows.assign(group=group)[group.map(group.value_counts()) >= LEAST_REPEATS].sort_values("date")
+    gaps = rows.groupby("group")["date"].diff().dt.days
+    usual = gaps.groupby(rows["group"]).transform("median")
+    even = ((gaps - usual).abs() <= MOST_UNEVEN * usual)[gaps.notna()].groupby(rows["group"]).mean()
+    steady = rows[(usual >= LEAST_DAYS) & (rows["group"].map(even) >= 0.8)]
+    found[steady.index] = kinds_of_work(steady["description"]) != FAULT
+    return found
+
+
+def _shares(orders: pd.DataFrame) -> pd.DataFrame:
+    """For each type, the shares of its orders that show each sign."""
+    work = kinds_of_work(orders["description"])
+    written = work.isin(ROUTINE) | (orders["code_kind"].notna() & (work != FAULT))
+    routine = written | orders["recurs"]
+    signs = {
+        "written": written,
+        "worded": work == FAULT,
+        "routine": routine,
+        "fault": ~routine & ((work == FAULT) | orders["code"].notna()),
+        "repair": ~routine & (work == REPAIR) & orders["code"].isna(),
+    }
+    return pd.DataFrame(signs).groupby(orders["type"]).mean()
+
+
+def _belies(shares: pd.Series) -> bool:
+    """Some plants call each repair that is no emergency Routine, or Planned."""
+    return bool(shares["worded"] >= 0.6 and shares["routine"] <= 0.05)
+
+
+def _by_evidence(name: str, shares: pd.Series, usually_failure: bool) -> Ruling:
+    routine, fault, broken = shares["routine"], shares["fault"], shares["fault"] + shares["repair"]
+    how = "read as routine work" if shares["written"] >= routine / 2 else "recur at even intervals"
+    if name and ((routine >= 0.5 and fault <= 0.1) or (routine >= 0.25 and fault <= 0.02)):
+        return Ruling(PREVENTIVE, f"{routine:.0%} of its orders {how}")
+    if not name:
+        return Ruling(BY_TEXT, "by each order's text")
+    if fault >= 0.25 and broken >= 0.5 and routine <= 0.2:
+        return Ruling(BY_TEXT, f"{broken:.0%} of its orders name a fault or a repair")
+    if routine + broken >= 0.8 and min(routine, fault) >= 0.1:
+        return Ruling(BY_TEXT, f"by each order's text, as {routine:.0%} {how} and {broken:.0%} are repairs")
+    if usually_failure and routine <= 0.2:
+        return Ruling(BY_TEXT, "SAP's type for repairs")
+    reason = f"{fault:.0%} of them name a fault and {routine:.0%} {how}"
+    return Ruling(UNCLEAR, reason, FAILURE if fault > routine else PREVENTIVE)

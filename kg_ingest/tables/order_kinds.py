@@ -1,0 +1,127 @@
+"""What a file's types, statuses, flags and codes say of each order, and how that is reported."""
+
+import pandas as pd
+
+from cypher import schema
+from cypher.records import looked_up, typed
+from kg_ingest.read.sheets import matches
+from kg_ingest.recognise import verdicts
+from kg_ingest.recognise.contents import NO, YES
+from kg_ingest.recognise.counting import counted
+from kg_ingest.recognise.knowledge import VENDORS
+from kg_ingest.recognise.verdicts import BY_TEXT, CANCELLED, CORRECTIVE, FAILURE, PREVENTIVE, UNCLEAR, Ruling
+from kg_ingest.recognise.work_words import SCHEDULED, kinds_of_codes
+from kg_ingest.tables.order_lines import is_yes
+from kg_ingest.tables.rows import Rows
+
+TYPELESS = "wg_typeless_verdict"
+"""From a file without types: it holds only for orders that have none in the graph either."""
+
+_ONE_BY_ONE = {PREVENTIVE: "routine work, by its text", verdicts.IGNORED: "names no fault"}
+
+
+def read_kinds(rows: Rows) -> dict[str, pd.Series]:
+    """Each row's `type` and `status`, and what its flags say."""
+    fields = rows.has(type=rows.text("type"), status=rows.text("status"))
+    if "is_preventive" in rows.picks:
+        fields["flagged_preventive"] = is_yes(rows, "is_preventive")
+        said = rows.text("is_preventive").str.lower()
+        names = rows.nothing().mask(said.isin(YES), "preventive").mask(said.isin(NO), "corrective")
+        fields.setdefault("type", names)
+    if "plan" in rows.picks and "type" not in fields:
+        fields["type"] = rows.nothing().mask(rows.text("plan").notna(), "preventive")
+    if "is_failure" in rows.picks:
+        fields["flagged_failure"] = is_yes(rows, "is_failure")
+    cancels = [is_yes(rows, "is_cancelled")] if "is_cancelled" in rows.picks else []
+    for name, values in VENDORS[rows.layout.vendor].cancelled.items() if rows.layout.vendor else ():
+        if column := rows.sheet.find(name):
+            rows.used.add(column)
+            cancels.append(matches(rows.cells[column], values))
+    if cancels:
+        fields["flagged_cancelled"] = pd.concat(cancels, axis=1).any(axis=1)
+    return fields
+
+
+def judge(rows: Rows, orders: pd.DataFrame, codes: pd.Series) -> pd.DataFrame:
+    """The orders, one row each, with their verdicts. `codes` has the name of each failure, by order."""
+    facts = typed(orders, schema.WORK_ORDER.own_properties).assign(machine=orders.get("machine"))
+    facts["code"] = looked_up(facts.index.to_series(), codes)
+    said = {}
+    if rows.picks.keys() & {"failure", "cause"}:
+        kinds = kinds_of_codes(codes)
+        if rows.columns("failure") == (
+            "failure",
+        ):  # in the product's own table, only a schedule outweighs that
+            kinds = kinds.where(kinds == SCHEDULED)
+        routine = kinds[~kinds.index.isin(kinds.index[kinds.isna()])] if kinds.count() else kinds
+        said["wg_code_kind"] = looked_up(facts.index.to_series(), routine.dropna())
+    statuses = _judge_statuses(rows, facts)
+    cancelled = facts["status"].isin([name for name, one in statuses.items() if one.verdict == CANCELLED])
+    if orders.columns.isin(["status", "flagged_cancelled"]).any():
+        said["wg_cancelled"] = cancelled = cancelled | _flag(orders, "cancelled")
+    facts = facts.assign(**said)
+    types, verdict = _judge_types(rows, orders, facts, cancelled)
+    facts["counted"] = counted(facts.assign(wg_type_verdict=verdict), facts["code"].notna())
+    facts["type"] = facts["type"].fillna("")
+
+    unclear = (verdict == UNCLEAR) & ~cancelled
+    verdicts.ask_where_it_matters(facts, "type", types, unclear, rows.inquiry)
+    waiting = facts["status"].isin([name for name, one in statuses.items() if one.verdict == UNCLEAR])
+    verdicts.ask_where_it_matters(
+        facts, "status", statuses, waiting & (facts["counted"] == FAILURE), rows.inquiry
+    )
+    if "date" in orders or rows.picks.keys() & {"type", "status"}:
+        _report(rows, facts.assign(verdict=verdict, cancelled=cancelled), types, statuses)
+    if not rows.picks.keys() & {"type", "description"} and rows.columns("failure") == (
+        rows.sheet.find("code"),
+    ):
+        rows.report.notes.append(
+            "Every code counts as a failure. Set ignore in a failures table for the others."
+        )
+    has_types = orders.columns.isin(["type", "flagged_failure"]).any()
+    return orders.assign(**said, **{"wg_type_verdict" if has_types else TYPELESS: verdict})
+
+
+def _judge_statuses(rows: Rows, facts: pd.DataFrame) -> dict[str, Ruling]:
+    if "status" not in rows.picks:
+        return {}
+    spent = (facts["cost"].abs() > 0) | (facts["downtime_hours"] > 0)
+    return verdicts.judge_statuses(facts.assign(spent=spent), rows.inquiry)
+
+
+def _judge_types(
+    rows: Rows, orders: pd.DataFrame, facts: pd.DataFrame, cancelled: pd.Series
+) -> tuple[dict[str, Ruling], pd.Series]:
+    types = facts["type"].fillna("")
+    uncoded = facts[facts["code"].isna() & ~cancelled].dropna(subset=["machine", "date"])
+    recurs = verdicts.recurring(uncoded).reindex(facts.index, fill_value=False)
+    evidence = facts.assign(type=types, code_kind=facts["wg_code_kind"], recurs=recurs)
+    rulings = verdicts.judge_types(evidence, rows.inquiry)
+    if "type" not in rows.picks and rulings.get("corrective", Ruling("", "")).verdict == CORRECTIVE:
+        rulings["corrective"] = Ruling(BY_TEXT, f"by the column {rows.picks['is_preventive']}")
+    verdict = looked_up(types, pd.Series({name: one.verdict for name, one in rulings.items()}, dtype="str"))
+    lenient = verdict.isin([BY_TEXT, UNCLEAR])
+    verdict = verdict.mask(lenient & recurs & ~recurs.all(), PREVENTIVE)
+    verdict = verdict.mask(lenient & _flag(orders, "failure"), FAILURE)
+    if "flagged_failure" in orders and "type" not in orders:
+        verdict = verdict.mask((verdict == BY_TEXT) & ~_flag(orders, "failure"), UNCLEAR)
+    return rulings, verdict.mask(lenient & _flag(orders, "preventive"), PREVENTIVE)
+
+
+def _flag(orders: pd.DataFrame, name: str) -> pd.Series:
+    return orders.get(f"flagged_{name}", pd.Series(False, orders.index)).astype(bool)
+
+
+def _report(rows: Rows, facts: pd.DataFrame, types: dict[str, Ruling], statuses: dict[str, Ruling]) -> None:
+    facts = facts.assign(status=facts["status"].where(facts["cancelled"]).fillna(""))
+    for (name, counts_as, status), count in facts[["type", "counted", "status"]].value_counts().items():
+        ruling = types[name]
+        if counts_as == CANCELLED and ruling.verdict != CANCELLED:
+            by_status = statuses.get(status)
+            reason = f"status {status}, {by_status.reason}" if by_status else "marked so"
+        elif counts_as == ruling.verdict or (counts_as == FAILURE and ruling.verdict != UNCLEAR):
+            reason = ruling.reason
+        else:
+            reason = _ONE_BY_ONE.get(counts_as, "its type is unclear, but it names a fault")
+        shown = "corrective" if counts_as == FAILURE else counts_as
+        rows.report.types.append({"type": name, "counted_as": shown, "orders": count, "reason": reason})
