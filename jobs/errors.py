@@ -2,9 +2,5 @@ class JobError(Exception):
     """A problem that the user can act on; its message is shown as it is."""
 
 
-class NotFoundError(JobError):
-    """No machine, part, failure or material has the id that was asked for."""
-
-
 class RefusedError(JobError):
     """The request makes no sense here. Nothing was tried, so it is no failed run."""

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-import jobs.errors
 from cypher.errors import StoreError
+from jobs.errors import JobError
 from kg_ingest.errors import IngestError
 from recommender.errors import RecommenderError
 
@@ -25,11 +25,9 @@ class UnavailableError(WrenchgraphError):
 def public_errors() -> Iterator[None]:
     try:
         yield
-    except jobs.errors.NotFoundError as error:
-        raise NotFoundError(str(error)) from error
     except StoreError as error:
         raise UnavailableError(str(error)) from error
-    except (IngestError, RecommenderError, jobs.errors.JobError) as error:
+    except (IngestError, RecommenderError, JobError) as error:
         raise WrenchgraphError(str(error)) from error
     except BrokenPipeError:
         raise  # the reader of our output has had enough, which is no failure

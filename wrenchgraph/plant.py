@@ -174,15 +174,9 @@ class Plant:
     ) -> pd.DataFrame:
         """Materials for a part in the graph, for one described here, or in place of the material `like`."""
         require = [require] if isinstance(require, str) else require
-        asked = {
-            "name": name,
-            "attributes": attributes,
-            "require": require,
-            "like": like,
-            "by": by,
-            "top": top,
-        }
-        return self._plain("materials", part, **asked)
+        return self._plain(
+            "materials", part, name=name, attributes=attributes, require=require, like=like, by=by, top=top
+        )
 
     @public_errors()
     def backtest(
@@ -267,7 +261,6 @@ class Plant:
         return Schedule.of(self._workspace)
 
     def _options(self, seed: int = 0, device: str = "auto") -> Options:
-        from recommender.options import Options
         from recommender.training import choose_device
 
         choose_device(device)  # refuse a missing GPU before any work is done

@@ -80,10 +80,8 @@ def other_graphs(workspace: Workspace, graph: Reader) -> str:
     """A sentence where the workspace holds another graph's models, as when NEO4J_URI was forgotten."""
     own = f"{CLAIM}{graph.identity()}"
     claims = (claim for claim in workspace.home.glob(f"models/*/{CLAIM}*") if claim.name != own)
-    places = ", ".join(
-        sorted({claim.read_text(encoding="utf-8") for claim in claims} - {workspace.store.location})
-    )
-    return places and f"This workspace also holds the models of another graph, at {places}."
+    places = sorted({claim.read_text(encoding="utf-8") for claim in claims} - {workspace.store.location})
+    return f"This workspace also holds the models of another graph, at {', '.join(places)}." if places else ""
 
 
 def is_sound(folder: Path) -> bool:

@@ -17,6 +17,7 @@ from pydantic import (
 )
 
 from jobs.errors import JobError
+from jobs.operations import Export
 from jobs.schedule.cron import Cron
 from kg_ingest.options import TableName
 
@@ -24,7 +25,6 @@ FILE = "wrenchgraph.toml"
 STEPS = ("ingest", "train", "score", "export", "backup")
 
 JobName = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]{0,63}$")]  # it names files
-Export = Literal["failures", "materials", "triples", "histories", "derived", "orders"]
 
 
 class _Strict(BaseModel):

@@ -21,8 +21,8 @@ from recommender.options import Options
 def export_records(graph: Reader, task: str, as_of: datetime | None = None) -> TaskRecords | None:
     """A task's records, read while no load was under way: Neo4j gives no snapshot across queries."""
     loads = graph.query("loads")
-    for load in loads[~loads["complete"]].itertuples():
-        raise JobError(unfinished_load(load.load, load.sources))
+    if len(unfinished := loads[~loads["complete"]]):
+        raise JobError(unfinished_load(*unfinished[["load", "sources"]].iloc[0]))
     records = task_named(task).export(graph, as_of)
     if not graph.query("loads").equals(loads):
         raise JobError("A load changed the graph while it was being read. Run this again.")

@@ -12,7 +12,7 @@ from scipy import sparse
 
 from recommender.failures.records import FailureRecords
 from recommender.late import sklearn
-from recommender.storage import State
+from recommender.storage import Stored
 from recommender.text.encoder import TextEncoder
 from recommender.text.words import stop_words, words_of
 
@@ -31,12 +31,13 @@ _DEEDS = """
 
 
 @dataclass(frozen=True)
-class Grouping:
-    encoder: TextEncoder
+class Grouping(Stored):
+    rarity: np.ndarray
+    """Of the `TextEncoder` that the centres rest on."""
     ngrams: np.ndarray
     centres: np.ndarray
     """[groups, ngrams]"""
-    names: list[str]
+    names: pd.Index
 
     @staticmethod
     def is_needed(records: FailureRecords) -> bool:
@@ -62,14 +63,15 @@ class Grouping:
         cosines = vectors @ centres.T
         members = pd.Series(texts).groupby(cosines.argmax(axis=1))
         names = [_name(group.tolist()) for _, group in members]
-        return cls(encoder, ngrams, centres[list(members.groups)], names)
+        return cls(encoder.rarity, ngrams, centres[list(members.groups)], pd.Index(names))
 
     def assignments(self, records: FailureRecords) -> pd.DataFrame:
         """The uncoded orders that are near a group, with its name as their failure."""
         orders, failures = records.orders, records.failures
         uncoded = orders[orders["failure"].isna() & orders["description"].notna()]
         text, texts = pd.factorize(uncoded["description"])
-        cosines = self.encoder.encode([_gist(text) for text in texts])[:, self.ngrams] @ self.centres.T
+        vectors = TextEncoder(self.rarity).encode([_gist(text) for text in texts])
+        cosines = vectors[:, self.ngrams] @ self.centres.T
         # A name that the plant has as a code is that code, and may be one to ignore.
         ids = failures["failure"]
         codes = ids.mask(failures["ignored"]).set_axis(ids.str.casefold()).to_dict()
@@ -80,15 +82,6 @@ class Grouping:
     def apply(self, records: FailureRecords) -> FailureRecords:
         failure = records.orders["failure"].fillna(self.assignments(records)["failure"])
         return replace(records, orders=records.orders.assign(failure=failure))
-
-    def state(self) -> State:
-        arrays = {"rarity": self.encoder.rarity, "ngrams": self.ngrams, "centres": self.centres}
-        return State({"names": self.names}, arrays)
-
-    @classmethod
-    def from_state(cls, state: State) -> Self:
-        arrays, names = state.arrays, state.settings["names"]
-        return cls(TextEncoder(arrays["rarity"]), arrays["ngrams"], arrays["centres"], names)
 
 
 @cache

@@ -7,11 +7,7 @@ import pandas as pd
 
 from jobs.registry.backtests import FOLDER, VERSION
 from jobs.workspace import Workspace
-from wrenchgraph.answers.common.declaring import (
-    Answer,
-    Row,
-    Utc,
-)
+from wrenchgraph.answers.common.declaring import Answer, Row, Utc
 
 
 class Figure(Row):

@@ -26,13 +26,9 @@ class PropertyValue(Row):
     offset: Annotated[float, UNSERVED]
 
 
-class PropertyValues(Listing):
-    items: Annotated[pd.DataFrame, PropertyValue]
-
-
-def ask(workspace: Workspace) -> PropertyValues:
+def ask(workspace: Workspace) -> Listing[PropertyValue]:
     """Each property of each material."""
-    return PropertyValues(items=from_design(workspace, _values))
+    return Listing(items=from_design(workspace, _values))
 
 
 def _values(design: Design) -> pd.DataFrame:

@@ -1,16 +1,14 @@
 """One machine's likeliest failures, with the evidence for each. The plain case needs no model."""
 
-import math
 from collections.abc import Sequence
 from datetime import datetime
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 import pandas as pd
 
 from cypher import schema
 from cypher.keys import key_of
 from cypher.store import Reader
-from jobs.errors import JobError
 from jobs.registry import models, runs
 from jobs.tasks.failures.records import export, without_ignored
 from jobs.tasks.freshness import is_stale, stale_note
@@ -21,6 +19,7 @@ from recommender.metrics import TOP
 from wrenchgraph.answers.common.declaring import UNSERVED, Id, Losses, Ranking, Row, Top, or_none
 from wrenchgraph.answers.common.failure_facts import Facts
 from wrenchgraph.answers.common.finding import find
+from wrenchgraph.errors import WrenchgraphError
 
 LOSSES = {"downtime": "downtime_hours", "cost": "cost"}
 SIMILAR_ORDERS = 5
@@ -90,30 +89,34 @@ def ask(
     """A machine's likeliest next failures, with the evidence for each."""
     symptom = symptom.strip()
     if by != "probability" and by not in LOSSES:
-        raise JobError(f"Cannot order by {by!r}. Choose from probability, {', '.join(LOSSES)}.")
+        raise WrenchgraphError(f"Cannot order by {by!r}. Choose from probability, {', '.join(LOSSES)}.")
     if top < 1 or len(symptom) > LONGEST_SYMPTOM:
-        raise JobError(f"Ask for at least one row, with a symptom of at most {LONGEST_SYMPTOM:,} characters.")
+        raise WrenchgraphError(
+            f"Ask for at least one row, with a symptom of at most {LONGEST_SYMPTOM:,} characters."
+        )
     with workspace.store.reading() as graph:
         machine = find(graph, schema.MACHINE, machine)
         about = graph.query("failures/machine", machine=key_of(machine)).iloc[0]
         if about["retired"] <= datetime.now():
-            raise JobError(f"{machine} was retired on {about['retired']:%Y-%m-%d}, so it is not ranked.")
+            raise WrenchgraphError(
+                f"{machine} was retired on {about['retired']:%Y-%m-%d}, so it is not ranked."
+            )
         is_plain = not symptom and by == "probability" and top <= TOP
         ranking = _written_back(workspace, graph, machine) if is_plain else None
         ranking = ranking or _on_the_spot(workspace, graph, machine, symptom)
         basis = or_none(about["run"]), ranking.as_of
         facts = workspace.remembered(f"facts {basis}", graph, lambda: Facts(workspace, graph, *basis))
         if ranking.rows.empty:
-            raise JobError("Every failure on record is marked as ignored, so there is none to rank.")
+            raise WrenchgraphError("Every failure on record is marked as ignored, so there is none to rank.")
         rows = _listed(graph, facts, ranking, by, top)
         dossier = _dossier(graph, machine, ranking.as_of)
-        profiles = facts.profiles(graph, [row["failure"] for row in rows])
-    for row, profile in zip(rows, profiles, strict=True):
-        row |= dossier.explain(row["failure"], profile)
-        if alike := next((one for one in ranking.similar_orders if one.failure == row["failure"]), None):
-            row["evidence"].insert(0, f'Like the symptom: "{alike.description}" ({alike.work_order}).')
+        failures = rows["failure"].tolist()
+        reasons = list(map(dossier.explain, failures, facts.profiles(graph, failures)))
+    for failure, why in zip(failures, reasons, strict=True):
+        if alike := next((one for one in ranking.similar_orders if one.failure == failure), None):
+            why.evidence.insert(0, f'Like the symptom: "{alike.description}" ({alike.work_order}).')
     return LikelyFailures(
-        items=pd.DataFrame(rows),
+        items=rows.join(pd.DataFrame(reasons)),
         machine=machine,
         name=or_none(about["name"]),
         as_of=ranking.as_of,
@@ -140,14 +143,17 @@ def _on_the_spot(workspace: Workspace, graph: Reader, machine: str, symptom: str
     """With the live model and the newest records, on the CPU: one machine is too little work for a GPU."""
     live = workspace.remembered("failures run", graph, lambda: runs.require_live_run(graph, "failures"))
     from recommender.failures.consultation import consult  # these import torch
+    from recommender.failures.log import Log
     from recommender.failures.model import FailureModel, log_of
 
-    def load() -> tuple[FailureModel, Any]:
+    def load() -> tuple[FailureModel, Log]:
         model = FailureModel.from_state(models.load(workspace, graph, live["trained_by"]), "cpu")
         records = export(graph)
         log = records and log_of(records, model.grouping)
         if not log or not len(log.events):
-            raise JobError("The graph holds no failures to rank. Load work orders with `wrenchgraph ingest`.")
+            raise WrenchgraphError(
+                "The graph holds no failures to rank. Load work orders with `wrenchgraph ingest`."
+            )
         return model, log
 
     model, log = workspace.remembered("failures model", graph, load)
@@ -158,21 +164,19 @@ def _on_the_spot(workspace: Workspace, graph: Reader, machine: str, symptom: str
     )
 
 
-def _listed(graph: Reader, facts: Facts, ranking: _Chances, by: str, top: int) -> list[dict[str, Any]]:
+def _listed(graph: Reader, facts: Facts, ranking: _Chances, by: str, top: int) -> pd.DataFrame:
     """The rows to show. A loss to expect is the probability times the mean loss, over all failures."""
-    wanted = ranking.rows if by in LOSSES else ranking.rows[:top]
-    failures, chances = wanted["failure"].tolist(), wanted["probability"].tolist()
-    entries = facts.entries(graph, failures)
-    rows = [
-        {"failure": failure, "probability": chance, **entry}
-        for failure, chance, entry in zip(failures, chances, entries, strict=True)
-    ]
+    rows = (ranking.rows if by in LOSSES else ranking.rows[:top]).reset_index(drop=True)
+    rows = rows.join(facts.entries(graph, rows["failure"].tolist()))
     if by in LOSSES:
-        rows = [row | {"expected_loss": row["probability"] * row[LOSSES[by]]} for row in rows]
-        if all(pd.isna(row["expected_loss"]) for row in rows):
-            raise JobError(f"No corrective work order has a {by}, so the failures cannot be ordered by it.")
-        rows.sort(key=lambda row: math.inf if pd.isna(row["expected_loss"]) else -row["expected_loss"])
-    return [{"rank": rank, **row} for rank, row in enumerate(rows[:top], start=1)]
+        rows["expected_loss"] = rows["probability"] * rows[LOSSES[by]]
+        if rows["expected_loss"].isna().all():
+            raise WrenchgraphError(
+                f"No corrective work order has a {by}, so the failures cannot be ordered by it."
+            )
+        rows = rows.sort_values("expected_loss", ascending=False, kind="stable", ignore_index=True)[:top]
+    rows.insert(0, "rank", rows.index + 1)
+    return rows
 
 
 def _dossier(graph: Reader, machine: str, as_of: datetime) -> Dossier:

@@ -6,13 +6,13 @@ import pandas as pd
 
 from cypher import schema
 from cypher.keys import key_of
-from jobs.errors import NotFoundError
 from jobs.workspace import Workspace
 from wrenchgraph.answers.common.declaring import UNSERVED, Answer, OwnId
 from wrenchgraph.answers.common.finding import find
 from wrenchgraph.answers.common.tables import Occurrence, days_between, lists_by_kind, matching
 from wrenchgraph.answers.machines import Machine, machine_totals
 from wrenchgraph.answers.work_orders import WorkOrder, of_machine
+from wrenchgraph.errors import NotFoundError
 
 
 class Recurrence(Occurrence):

@@ -6,10 +6,10 @@ from typing import Annotated, Literal
 import pandas as pd
 
 from cypher.store import Reader
-from jobs.errors import JobError
 from jobs.workspace import Workspace
 from wrenchgraph.answers.common.declaring import UNSERVED, Listing, Losses, Search
 from wrenchgraph.answers.common.tables import days_between, matching, searchable, totals
+from wrenchgraph.errors import WrenchgraphError
 
 MachineOrder = Literal["failures", "downtime", "cost"]
 ORDERS: dict[MachineOrder, str] = {"failures": "failures", "downtime": "downtime_hours", "cost": "cost"}
@@ -26,17 +26,13 @@ class Machine(Losses):
     days_between: float | None
 
 
-class Machines(Listing):
-    items: Annotated[pd.DataFrame, Machine]
-
-
-def ask(workspace: Workspace, search: Search = "", *, by: MachineOrder = "failures") -> Machines:
+def ask(workspace: Workspace, search: Search = "", *, by: MachineOrder = "failures") -> Listing[Machine]:
     """The machines, by most failures, downtime or cost."""
     if by not in ORDERS:
-        raise JobError(f"Cannot order by {by!r}. Choose from {', '.join(ORDERS)}.")
+        raise WrenchgraphError(f"Cannot order by {by!r}. Choose from {', '.join(ORDERS)}.")
     with workspace.store.reading() as graph:
         found = matching(machine_totals(workspace, graph), search)
-    return Machines(items=found.sort_values(ORDERS[by], ascending=False, kind="stable", ignore_index=True))
+    return Listing(items=found.sort_values(ORDERS[by], ascending=False, kind="stable", ignore_index=True))
 
 
 def machine_totals(workspace: Workspace, graph: Reader) -> pd.DataFrame:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import datetime
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -11,7 +11,6 @@ from cypher.keys import key_of
 from cypher.schema import PART
 from cypher.store import Reader
 from jobs.days import today
-from jobs.errors import JobError
 from jobs.registry import models, runs
 from jobs.tasks.freshness import is_stale, stale_note
 from jobs.tasks.lists import whole_lists
@@ -20,7 +19,7 @@ from jobs.workspace import Workspace
 from recommender.materials.explain.shortlist import Question, shortlist
 from recommender.materials.finding import Finding
 from recommender.materials.knowledge.properties import nearness
-from recommender.materials.knowledge.screening import Standing, screen
+from recommender.materials.knowledge.screening import Requirement, Standing, screen
 from recommender.materials.parts import Parts
 from recommender.materials.records import Design
 from recommender.metrics import TOP
@@ -34,6 +33,7 @@ from wrenchgraph.answers.common.part_question import (
     unfamiliar,
     with_requirements,
 )
+from wrenchgraph.errors import WrenchgraphError
 
 UNTRAINED = "No model has been trained, so the order rests on the catalogue and on similar parts alone."
 APART = {
@@ -70,9 +70,13 @@ class SuggestedMaterials(Ranking):
     part: str | None
     made_of: list[str]
     like: str | None
-    limits: list[dict[str, Any]]
+    limits: list[Requirement]
     misses: list[Finding]
     items: Annotated[pd.DataFrame, SuggestedMaterial]
+
+    @property
+    def rows(self) -> list[SuggestedMaterial]:
+        return SuggestedMaterial.each(self.items)
 
     @property
     def groups(self) -> dict[str, list[SuggestedMaterial]]:
@@ -102,15 +106,17 @@ def ask(
     top: int = TOP,
 ) -> SuggestedMaterials:
     if top < 1:
-        raise JobError("Ask for at least one row.")
+        raise WrenchgraphError("Ask for at least one row.")
     if not (part or name or attributes or require or like or by):
-        raise JobError("Name a part, describe one, or give a requirement, a material to replace or an order.")
+        raise WrenchgraphError(
+            "Name a part, describe one, or give a requirement, a material to replace or an order."
+        )
     with workspace.store.reading() as graph:
         part = find(graph, PART, part) if part else None
         records = remembered_records(workspace, graph)
         design = records.design
         if not design.joining.candidates.any():
-            raise JobError(
+            raise WrenchgraphError(
                 "The graph holds no materials. Load a parts list or a catalogue with `wrenchgraph ingest`."
             )
         described = described_part(records, part, name, attributes or {})
@@ -128,15 +134,16 @@ def ask(
         # A further limit on a known part only screens: the model would take it for another part.
         scores = scores or _live(workspace, graph, design, described if part else question.part)
         replaced = remembered_replacements(workspace, graph)
-    frame = shortlist(design, question, scores.values, replaced[replaced["date"] < scores.as_of])
+    frame, misses, notes = shortlist(
+        design, question, scores.values, replaced[replaced["date"] < scores.as_of]
+    )
     frame["score"] = frame["score"].where(frame["score"] >= 0)
     unknown = unfamiliar(design, described) if name or attributes else []
-    screening, frame.attrs = frame.attrs, {}
     return SuggestedMaterials(
         items=frame,
-        notes=[*scores.notes, *unknown, *screening["notes"]],
-        limits=screening["limits"],
-        misses=screening["misses"],
+        notes=[*scores.notes, *unknown, *notes],
+        limits=list(question.requirements),
+        misses=misses,
         as_of=scores.as_of,
         model=scores.model,
         stale=scores.stale,

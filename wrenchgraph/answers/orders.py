@@ -1,9 +1,7 @@
 """Every work order as it was understood."""
 
 from datetime import datetime
-from typing import Annotated, Literal
-
-import pandas as pd
+from typing import Literal
 
 from jobs.operations.orders import understood_orders
 from jobs.workspace import Workspace
@@ -24,11 +22,7 @@ class UnderstoodOrder(Losses):
     part: str | None
 
 
-class Orders(Listing):
-    items: Annotated[pd.DataFrame, UnderstoodOrder]
-
-
-def ask(workspace: Workspace) -> Orders:
+def ask(workspace: Workspace) -> Listing[UnderstoodOrder]:
     """Every work order with what it is counted as, the oldest first."""
     with workspace.store.reading() as graph:
-        return Orders(items=workspace.remembered("orders", graph, lambda: understood_orders(graph)))
+        return Listing(items=workspace.remembered("orders", graph, lambda: understood_orders(graph)))

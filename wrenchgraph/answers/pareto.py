@@ -1,7 +1,5 @@
 """Every failure's totals, worked out once for each revision of the graph."""
 
-from typing import Annotated
-
 import pandas as pd
 
 from cypher.store import Reader
@@ -18,15 +16,11 @@ class FailureTotal(Occurrence, Losses):
     catch_all: bool
 
 
-class Pareto(Listing):
-    items: Annotated[pd.DataFrame, FailureTotal]
-
-
-def ask(workspace: Workspace, search: Search = "") -> Pareto:
+def ask(workspace: Workspace, search: Search = "") -> Listing[FailureTotal]:
     """The failures that have occurred, the commonest first."""
     with workspace.store.reading() as graph:
         every = workspace.remembered("failure totals", graph, lambda: _failures(graph))
-    return Pareto(items=matching(every, search))
+    return Listing(items=matching(every, search))
 
 
 def _failures(graph: Reader) -> pd.DataFrame:

@@ -1,12 +1,10 @@
 """What can be said of a part."""
 
-from typing import Annotated
-
 import pandas as pd
 
 from jobs.workspace import Workspace
 from recommender.materials.records import Design
-from wrenchgraph.answers.common.declaring import Answer, Row
+from wrenchgraph.answers.common.declaring import Listing, Row
 from wrenchgraph.answers.common.tables import from_design
 
 EXAMPLES = 50
@@ -19,13 +17,9 @@ class PartField(Row):
     examples: list[str]
 
 
-class PartFields(Answer):
-    items: Annotated[pd.DataFrame, PartField]
-
-
-def ask(workspace: Workspace) -> PartFields:
+def ask(workspace: Workspace) -> Listing[PartField]:
     """Each `kind` of attribute that describes a part, with its unit or its commonest values."""
-    return PartFields(items=from_design(workspace, _fields))
+    return Listing(items=from_design(workspace, _fields))
 
 
 def _fields(design: Design) -> pd.DataFrame:

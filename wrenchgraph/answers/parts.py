@@ -1,7 +1,5 @@
 """The parts list."""
 
-from typing import Annotated
-
 import pandas as pd
 
 from jobs.workspace import Workspace
@@ -20,13 +18,9 @@ class ListedPart(Row):
     requires: str | None
 
 
-class PartsList(Listing):
-    items: Annotated[pd.DataFrame, ListedPart]
-
-
-def ask(workspace: Workspace, search: Search = "") -> PartsList:
+def ask(workspace: Workspace, search: Search = "") -> Listing[ListedPart]:
     """The parts whose id, name, product, process or material match."""
-    return PartsList(items=matching(from_design(workspace, _listed), search))
+    return Listing(items=matching(from_design(workspace, _listed), search))
 
 
 def _listed(design: Design) -> pd.DataFrame:

@@ -19,13 +19,7 @@ from kg_ingest.load.readiness import readiness
 from kg_ingest.load.readiness_text import Facts
 from recommender.errors import RecommenderError
 from wrenchgraph.answers.common import health
-from wrenchgraph.answers.common.declaring import (
-    UNSERVED,
-    Answer,
-    Row,
-    Utc,
-    or_none,
-)
+from wrenchgraph.answers.common.declaring import UNSERVED, Answer, Row, Utc, or_none
 from wrenchgraph.answers.common.health import Ages, Chosen, Condition, Failed, Load, Published, TaskState
 
 RUNS_SHOWN = 10

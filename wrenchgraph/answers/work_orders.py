@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from datetime import datetime
-from typing import Annotated
 
 import pandas as pd
 
@@ -24,14 +23,10 @@ class WorkOrder(Losses):
     remedy: str | None
 
 
-class WorkOrders(Listing):
-    items: Annotated[pd.DataFrame, WorkOrder]
-
-
-def ask(workspace: Workspace, ids: Sequence[str] | str) -> WorkOrders:
+def ask(workspace: Workspace, ids: Sequence[str] | str) -> Listing[WorkOrder]:
     """Those of these work orders that exist."""
     with workspace.store.reading() as graph:
-        return WorkOrders(items=named(graph, [ids] if isinstance(ids, str) else ids))
+        return Listing(items=named(graph, [ids] if isinstance(ids, str) else ids))
 
 
 def of_machine(graph: Reader, machine: str) -> pd.DataFrame:

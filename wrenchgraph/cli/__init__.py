@@ -7,13 +7,12 @@ import click
 
 from wrenchgraph import answers
 from wrenchgraph.cli import (
-    archive,
     backtest,
     demo,
-    export,
     failures,
     ingest,
     materials,
+    operations,
     schedule,
     serve,
     status,
@@ -96,13 +95,13 @@ for command in (
     failures.failures,
     materials.materials,
     backtest.backtest,
-    export.export,
+    operations.export,
     serve.serve,
     status.status,
     schedule.schedule,
     training.rollback,
     ingest.unload,
-    archive.backup,
-    archive.restore,
+    operations.backup,
+    operations.restore,
 ):
-    main.add_command(command)
+    main.add_command(home_option(command))

@@ -2,23 +2,13 @@
 
 from __future__ import annotations
 
-from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from wrenchgraph.cli.export import write_file
-from wrenchgraph.cli.options import (
-    DAY,
-    OUTPUT_FILE,
-    device_option,
-    format_option,
-    home_option,
-    open_plant,
-    seed_option,
-)
-from wrenchgraph.cli.output import print_data, print_table, say
+from wrenchgraph.cli.options import DAY, OUTPUT_FILE, device_option, format_option, open_plant, seed_option
+from wrenchgraph.cli.output import print_data, print_table, say, write_file
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -32,19 +22,10 @@ if TYPE_CHECKING:
 @device_option
 @seed_option
 @format_option
-@home_option
-def backtest(
-    what: str,
-    model: str,
-    test_from: datetime | None,
-    predictions: Path | None,
-    device: str,
-    seed: int,
-    form: str,
-) -> None:
+def backtest(what: str, predictions: Path | None, form: str, **options: Any) -> None:
     """Measure the models on your own records, beside plain counting."""
     with open_plant() as plant:
-        result = plant.backtest(what, model=model, test_from=test_from, device=device, seed=seed)
+        result = plant.backtest(what, **options)
     if form == "table":
         for (cases_of, cases), figures in result.figures.groupby(["cases_of", "cases"], sort=False):
             say(f"{cases_of.capitalize()} ({cases:,} cases), with 95% intervals")

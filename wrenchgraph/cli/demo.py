@@ -8,9 +8,8 @@ import click
 from wrenchgraph.answers import question
 from wrenchgraph.cli.failures import show_failures
 from wrenchgraph.cli.materials import show_materials
-from wrenchgraph.cli.options import device_option, home_option, open_plant
+from wrenchgraph.cli.options import device_option, open_plant
 from wrenchgraph.cli.output import say
-from wrenchgraph.cli.training import show_runs
 
 DEMO_HOME = Path("wrenchgraph-demo")
 MACHINE, PART = "PRESS-07", "P-1166"
@@ -19,7 +18,6 @@ MACHINE, PART = "PRESS-07", "P-1166"
 @click.command()
 @click.option("--neo4j", is_flag=True, help="Use the Neo4j that NEO4J_URI names, not the embedded graph.")
 @device_option
-@home_option
 def demo(neo4j: bool, device: str) -> None:
     """Run a simulated auto-parts plant, start to finish.
 
@@ -33,7 +31,7 @@ def demo(neo4j: bool, device: str) -> None:
         for table, records in simulate().items():
             plant.ingest(records, table)
             say(f"Loaded {len(records):,} rows of {table}.", aside=True)
-        show_runs(plant.refresh(device=device))
+        say(*plant.refresh(device=device))
         say("")
         show_failures(plant.answer(question("failures"), MACHINE))
         say("")

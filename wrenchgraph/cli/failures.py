@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from wrenchgraph.answers import question
-from wrenchgraph.cli.options import format_option, home_option, open_plant, pause_collector, top_option
+from wrenchgraph.cli.options import format_option, open_plant, pause_collector, top_option
 from wrenchgraph.cli.output import print_data, print_table, say
 
 if TYPE_CHECKING:
@@ -37,7 +37,6 @@ MEANING = (
 @click.option("--explain", is_flag=True, help="Show all the evidence, causes, remedies and work orders.")
 @top_option
 @format_option
-@home_option
 def failures(machine: str, symptom: str, by: str, explain: bool, top: int, form: str) -> None:
     """Show a machine's likeliest next failures, and why."""
     pause_collector()

@@ -10,7 +10,7 @@ import click
 
 from kg_ingest.recognise.knowledge import TABLES
 from wrenchgraph.cli.asking import ask, is_attended
-from wrenchgraph.cli.options import format_option, home_option, open_plant
+from wrenchgraph.cli.options import format_option, open_plant
 from wrenchgraph.cli.output import print_data, print_table, say
 
 if TYPE_CHECKING:
@@ -67,7 +67,6 @@ def _pairs(_: click.Context, option: click.Parameter, texts: tuple[str, ...]) ->
 @click.option("--starter-materials", is_flag=True, help="Load typical values for common materials.")
 @click.option("--dry-run", is_flag=True, help="Show how the files are read, and change nothing.")
 @format_option
-@home_option
 def ingest(
     paths: tuple[Path, ...], starter_materials: bool, dry_run: bool, form: str, **options: Any
 ) -> None:
@@ -99,7 +98,6 @@ def ingest(
 
 @click.command()
 @click.argument("load")
-@home_option
 def unload(load: str) -> None:
     """Take a load out again; `status` lists them."""
     with open_plant() as plant:

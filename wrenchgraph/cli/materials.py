@@ -9,7 +9,7 @@ import click
 
 from wrenchgraph import answers
 from wrenchgraph.attributes import parse_attributes
-from wrenchgraph.cli.options import format_option, home_option, open_plant, pause_collector, top_option
+from wrenchgraph.cli.options import format_option, open_plant, pause_collector, top_option
 from wrenchgraph.cli.output import print_data, print_table, say
 
 if TYPE_CHECKING:
@@ -45,7 +45,6 @@ def _pairs(_: click.Context, __: click.Parameter, texts: tuple[str, ...]) -> dic
 )
 @top_option
 @format_option
-@home_option
 def materials(part: str | None, top: int, form: str, **question: Any) -> None:
     """The best materials for a part, known or new."""
     if not part and not any(question.values()):
@@ -62,7 +61,7 @@ def materials(part: str | None, top: int, form: str, **question: Any) -> None:
 def show_materials(found: SuggestedMaterials) -> None:
     say(_heading(found))
     if found.limits:
-        say(f"Requires {'; '.join(limit['text'] for limit in found.limits)}")
+        say(f"Requires {'; '.join(limit.text for limit in found.limits)}")
     for heading, rows in found.groups.items():
         say(f"\n{heading}" if heading else "")
         cells = [_cells(row) for row in rows]

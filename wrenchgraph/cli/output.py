@@ -7,6 +7,7 @@ import shutil
 import sys
 import time
 from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 import click
@@ -69,6 +70,14 @@ def print_data(data: pd.DataFrame | Mapping[str, Any], form: str, notes: Iterabl
     else:
         text = csv_text(table)
         click.echo(printable(text) if sys.stdout.isatty() else text, nl=False)
+
+
+def write_file(table: pd.DataFrame, path: Path) -> None:
+    from kg_ingest.spreadsheet import write_table
+
+    write_table(table, path)
+    as_of = f", as of {table['as_of'].max():%Y-%m-%d}" if "as_of" in table and len(table) else ""
+    say(f"Wrote {len(table):,} rows to {path}{as_of}.", *table.attrs.get("notes", ()), aside=True)
 
 
 class ProgressBars:

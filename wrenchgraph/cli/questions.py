@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import date
+from inspect import getdoc, getmodule
 from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin
 
@@ -32,7 +33,7 @@ def command_of(name: str) -> click.Command:
         else:
             parameters.append(click.Argument([parameter.name], nargs=-1 if is_many else 1, **settings))
 
-    @click.command(name.replace("_", "-"), params=parameters, help=ask.__doc__)
+    @click.command(name.replace("_", "-"), params=parameters, help=ask.__doc__ or getdoc(getmodule(ask)))
     @format_option
     @home_option
     def command(form: str, **asked: Any) -> None:

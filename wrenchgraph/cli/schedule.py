@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import click
 
 from wrenchgraph.cli.logs import log_format, show_log
-from wrenchgraph.cli.options import home_option, open_plant
+from wrenchgraph.cli.options import open_plant
 from wrenchgraph.cli.output import print_table
 
 if TYPE_CHECKING:
@@ -22,7 +22,6 @@ UPCOMING = 3
 @click.command()
 @click.option("--list", "listing", is_flag=True, help="Check the jobs, show their next times, and exit.")
 @click.option("--run", "job", metavar="JOB", help="Run this job now and exit, as from cron or Kubernetes.")
-@home_option
 def schedule(listing: bool, job: str | None) -> None:
     """Run the jobs of the workspace's wrenchgraph.toml, each at its times, until stopped."""
     if listing and job is not None:

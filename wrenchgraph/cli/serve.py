@@ -2,13 +2,12 @@
 
 import click
 
-from wrenchgraph.cli.options import home_option, open_plant
+from wrenchgraph.cli.options import open_plant
 
 
 @click.command()
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
 @click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True, help="0: a free one.")
-@home_option
 def serve(host: str, port: int) -> None:
     """Serve the web pages and the HTTP API, which only read.
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from wrenchgraph.answers import question
-from wrenchgraph.cli.options import home_option, open_plant
+from wrenchgraph.cli.options import open_plant
 from wrenchgraph.cli.output import print_data, print_table, say
 from wrenchgraph.cli.schedule import show_jobs
 
@@ -24,7 +24,6 @@ METRICS = {"hit@1": "first", "hit@3": "in top 3", "hit@10": "in top 10"}
     "--check", is_flag=True, help="Say only what is stale or failing, and exit with 1 if anything is."
 )
 @click.option("--format", "form", type=click.Choice(["table", "json"]), default="table", show_default=True)
-@home_option
 def status(check: bool, form: str) -> None:
     """Show what the graph holds, its runs, and whether all is well."""
     with open_plant() as plant:

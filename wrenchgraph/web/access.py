@@ -49,9 +49,9 @@ class Access:
             for name in ("ALLOWED_HOSTS", "PASSWORD", "TOKEN")
         )
         names = {text: _name_in(text) for text in listed.replace(",", " ").split()}
-        for text in (text for text, name in names.items() if not name):
+        if odd := [text for text, name in names.items() if not name]:
             raise WrenchgraphError(
-                f"WRENCHGRAPH_ALLOWED_HOSTS holds {text!r}. List plain names, such as plant.example.com."
+                f"WRENCHGRAPH_ALLOWED_HOSTS holds {odd[0]!r}. List plain names, such as plant.example.com."
             )
         return cls(host, frozenset(names.values()), password, token)
 

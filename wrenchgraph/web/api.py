@@ -1,7 +1,7 @@
 """The HTTP API: each question of `answers/` as typed JSON, and the few routes that differ from theirs."""
 
-from dataclasses import dataclass, replace
-from typing import Annotated, Any, Literal, get_type_hints
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal, get_origin, get_type_hints
 
 import pandas as pd
 from fastapi import APIRouter, Depends, HTTPException, Query, Request
@@ -30,16 +30,12 @@ class Health(BaseModel):
     status: Literal["ok"] = "ok"
 
 
-class Places(Listing):
-    items: Annotated[pd.DataFrame, failure.Place]
-
-
 async def _refuse_unknown_parameters(request: Request) -> None:
     """A misspelt `require` would otherwise give materials that break the limit."""
     operation = request.app.openapi()["paths"][request.scope["route"].path]["get"]
     known = [parameter["name"] for parameter in operation.get("parameters", ())]
-    for name in (name for name in request.query_params if name not in known):
-        raise HTTPException(422, f"There is no parameter {name!r}. It takes {', '.join(known) or 'none'}")
+    if odd := [name for name in request.query_params if name not in known]:
+        raise HTTPException(422, f"There is no parameter {odd[0]!r}. It takes {', '.join(known) or 'none'}")
 
 
 router = APIRouter(
@@ -96,7 +92,7 @@ def suggested_materials(
     return unpacked(found, rows_of)
 
 
-@router.get("/machine/work-orders", response_model=schema_of(work_orders.WorkOrders))
+@router.get("/machine/work-orders", response_model=schema_of(Listing[work_orders.WorkOrder]))
 def machine_work_orders(
     plant: ThePlant, asked: Annotated[dict, query_of(machine.ask)], paging: Paging
 ) -> Any:
@@ -104,7 +100,7 @@ def machine_work_orders(
     return paging.of(plant.answer(machine.ask, **asked).orders)
 
 
-@router.get("/failure/machines", response_model=schema_of(Places))
+@router.get("/failure/machines", response_model=schema_of(Listing[failure.Place]))
 def failure_machines(plant: ThePlant, asked: Annotated[dict, query_of(failure.ask)], paging: Paging) -> Any:
     """Where a failure occurs, the most often first."""
     return paging.of(plant.answer(failure.ask, **asked).machines)
@@ -130,11 +126,10 @@ def _add_route(name: str, path: str) -> None:
         return unpacked(plant.answer(ask, **asked), rows_of)
 
     def paged(plant: ThePlant, asked: Annotated[dict, query], paging: Paging) -> Any:
-        answer = plant.answer(ask, **asked)
-        return unpacked(replace(answer, items=None), rows_of) | paging.of(answer.items)
+        return paging.of(plant.answer(ask, **asked).items)
 
     route = router.get(path, name=name, description=ask.__doc__, response_model=schema_of(kind))
-    route(paged if issubclass(kind, Listing) else whole)
+    route(paged if get_origin(kind) is Listing else whole)
 
 
 for _name in answers.names():

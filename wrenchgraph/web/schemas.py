@@ -34,6 +34,8 @@ def schema_of(hint: Any) -> Any:
         return reduce(operator.or_, map(schema_of, parts))
     if origin in (list, dict, Sequence):
         return origin[tuple(map(schema_of, parts))]
+    if origin is Listing:
+        return _page_of(parts[0])
     if isinstance(kind, type) and is_dataclass(kind):
         return _model_of(kind)
     return {datetime: _UTC if IN_UTC in marks else _LOCAL, finding.Finding: Finding}.get(kind, kind)
@@ -47,6 +49,10 @@ def _model_of(declared: Any) -> type[BaseModel]:
         if UNSERVED not in marks:
             default = ... if field.default is MISSING else field.default
             served[field.name] = schema_of(hints[field.name]), Field(default, description=words)
-    if issubclass(declared, Listing):
-        served |= dict.fromkeys(("total", "offset", "limit"), (int, ...))
     return create_model(declared.__name__, **served)
+
+
+@cache
+def _page_of(row: Any) -> type[BaseModel]:
+    counts: dict[str, Any] = dict.fromkeys(("total", "offset", "limit"), (int, ...))
+    return create_model(f"{row.__name__}Page", items=(schema_of(list[row]), ...), **counts)

@@ -8,8 +8,8 @@ import pandas as pd
 from cypher import schema
 from cypher.keys import keys_of
 from cypher.store import Reader, Writer
-from jobs.tasks.failures.digest import keep_digest as keep_digest  # a part of the task
 from jobs.tasks.failures.records import export as export  # a part of the task
+from jobs.tasks.failures.records import keep_digest as keep_digest  # a part of the task
 from jobs.tasks.failures.records import without_ignored
 from jobs.tasks.lists import renumbered
 from recommender.backtest import Backtest

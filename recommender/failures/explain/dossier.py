@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from datetime import datetime, timedelta
 from itertools import pairwise
-from typing import Any
+from typing import NamedTuple
 
 import pandas as pd
 
@@ -13,6 +13,16 @@ from recommender.text.wording import counted
 
 LATELY_DAYS = 30
 HERE, SIMILAR, FLEET = "this machine", "similar machines", "fleet only"
+
+
+class Reasons(NamedTuple):
+    basis: str
+    evidence: list[str]
+    path: str | None
+    work_orders: list[str]
+    causes: list[str]
+    remedies: list[str]
+    parts: list[str]
 
 
 class Dossier:
@@ -51,7 +61,7 @@ class Dossier:
         basis = "its attributes" if self._groups else "the fleet's records"
         return [*self._states, f"{self._machine} has no history of failures, so it is ranked from {basis}."]
 
-    def explain(self, failure: str, profile: Profile) -> dict[str, Any]:
+    def explain(self, failure: str, profile: Profile) -> Reasons:
         own, fleet = self._orders.get(failure, []), profile.in_the_fleet
         shared, like = self._densest_group(profile)
         sentences = self._here(failure, own)
@@ -65,13 +75,9 @@ class Dossier:
         if not own and (witness := like or fleet):
             path = [*([self._machine, shared] if like else []), witness.newest_machines[0]]
             orders = witness.their_work_orders
-        return {
-            "basis": HERE if own else SIMILAR if like else FLEET,
-            "evidence": sentences,
-            "path": " > ".join([*path, orders[0], failure]) if orders else None,
-            "work_orders": orders,
-            **{kind: list(names) for kind, names in profile.findings.items()},
-        }
+        basis = HERE if own else SIMILAR if like else FLEET
+        trail = " > ".join([*path, orders[0], failure]) if orders else None
+        return Reasons(basis, sentences, trail, orders, **profile.findings)
 
     def _here(self, failure: str, own: list[tuple[str, datetime]]) -> list[str]:
         if not own:

@@ -1,7 +1,7 @@
 """One question's answer: what passes in order, what is listed apart, the reasons and the notes."""
 
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -9,6 +9,7 @@ import pandas as pd
 from recommender.materials.catalogue import STARTER
 from recommender.materials.explain import reasons
 from recommender.materials.explain.field_record import field_record
+from recommender.materials.finding import Finding
 from recommender.materials.knowledge import properties
 from recommender.materials.knowledge.screening import Requirement, Standing, screen, shortfalls
 from recommender.materials.parts import Parts
@@ -35,8 +36,10 @@ class Question:
         return self.part.table["requirements"].iloc[0]
 
 
-def shortlist(design: Design, question: Question, scores: np.ndarray, replaced: pd.DataFrame) -> pd.DataFrame:
-    """From [materials] scores. Rows listed apart have no rank; what fails is only ever in `attrs`."""
+def shortlist(
+    design: Design, question: Question, scores: np.ndarray, replaced: pd.DataFrame
+) -> tuple[pd.DataFrame, list[Finding], list[str]]:
+    """The rows, near misses and notes, from [materials] scores. Rows listed apart have no rank."""
     catalogue, requirements = design.catalogue, question.requirements
     candidates = design.joining.candidates
     if question.like is not None:
@@ -74,9 +77,7 @@ def shortlist(design: Design, question: Question, scores: np.ndarray, replaced: 
     )
     misses = _misses(design, question, fails) if len(passes) < FEW else []
     notes = [*_screening_notes(design, question, order, standings), *(miss["text"] for miss in misses)]
-    notes += [*_catalogue_notes(design, frame), *record.notes]
-    frame.attrs = {"notes": notes, "limits": [asdict(one) for one in requirements], "misses": misses}
-    return frame
+    return frame, misses, [*notes, *_catalogue_notes(design, frame), *record.notes]
 
 
 def unmatched_note(design: Design) -> list[str]:
@@ -102,14 +103,14 @@ def _comparisons(design: Design, question: Question, rows: np.ndarray) -> dict[s
     return columns
 
 
-def _misses(design: Design, question: Question, fails: np.ndarray) -> list[dict]:
+def _misses(design: Design, question: Question, fails: np.ndarray) -> list[Finding]:
     catalogue, requirements = design.catalogue, question.requirements
     nearest = fails[np.argsort(shortfalls(catalogue, requirements)[fails], kind="stable")[:MISSES]]
     misses = []
     for row, margins in zip(nearest, reasons.margins(catalogue, requirements, nearest), strict=True):
         unmet = "; ".join(str(one) for one in margins if one["standing"] != "passes")
         text = f"Near miss: {catalogue.ids[row]} has {unmet}."
-        misses.append({"material": catalogue.ids[row], "margins": margins, "text": text})
+        misses.append(Finding(material=catalogue.ids[row], margins=margins, text=text))
     return misses
 
 

@@ -76,9 +76,8 @@ def _recent(queries: Queries, most: int) -> tuple[np.ndarray, np.ndarray]:
     if not len(histories.values):
         return np.zeros((len(queries), most), np.int64), np.zeros((len(queries), most), bool)
     places = np.maximum(ends - ages, 0)
-    return histories.values[places], (ages <= queries.prefix[:, None]) & (
-        histories.next_equal[places] >= ends
-    )
+    is_latest = (ages <= queries.prefix[:, None]) & (histories.next_equal[places] >= ends)
+    return histories.values[places], is_latest
 
 
 def _on(device: torch.device, indices: np.ndarray) -> Tensor:

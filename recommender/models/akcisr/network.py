@@ -144,10 +144,8 @@ class AKCISRNetwork(Network):
         both = rows(self.entities, torch.cat([items[:, None], rows(self.similar, items)], 1))
         own, others = both.split([1, self.config.similar], 1)
         weights = (own * others).sum(-1).softmax(-1)  # Eq. 23, 24
-        table = self.aggregate_similar(own + weighted_sum(weights[:, None], others)).tanh()[
-            :, 0
-        ]  # Eq. 25, 26
-        return rows(table, wanted) if shared else table
+        table = self.aggregate_similar(own + weighted_sum(weights[:, None], others)).tanh()  # Eq. 25, 26
+        return rows(table[:, 0], wanted) if shared else table[:, 0]
 
 
 def rows(table: Tensor, indices: Tensor) -> Tensor:

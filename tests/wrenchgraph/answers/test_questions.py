@@ -8,14 +8,14 @@ import subprocess
 import sys
 from dataclasses import MISSING, fields, is_dataclass
 from pathlib import Path
-from typing import get_type_hints
+from typing import get_args, get_origin, get_type_hints
 
 import pandas as pd
 import pytest
 
 from tests.jobs.operating import started
 from wrenchgraph import Plant, answers
-from wrenchgraph.answers.common.declaring import marks_of
+from wrenchgraph.answers.common.declaring import Listing, marks_of
 from wrenchgraph.demo import simulate
 
 ROOT = Path(__file__).parents[3]
@@ -40,13 +40,16 @@ def plant(tmp_path_factory):
         yield plant
 
 
+def check_columns(frame, row):
+    needed = {field.name for field in fields(row) if field.default is MISSING}
+    assert needed <= set(frame) <= {field.name for field in fields(row)}, row
+
+
 def check_frames(answer):
     for name, hint in get_type_hints(type(answer), include_extras=True).items():
         value = getattr(answer, name)
         if isinstance(value, pd.DataFrame):
-            declared = fields(marks_of(hint)[1][0])
-            needed = {field.name for field in declared if field.default is MISSING}
-            assert needed <= set(value) <= {field.name for field in declared}, name
+            check_columns(value, marks_of(hint)[1][0])
         for part in value if isinstance(value, list) else [value]:
             if is_dataclass(part):
                 check_frames(part)
@@ -56,8 +59,13 @@ def check_frames(answer):
 def test_each_frame_has_the_columns_that_it_declares(plant, name):
     ask = answers.question(name)
     answer = plant.answer(ask, **ASKED.get(name, {}))
-    assert type(answer) is get_type_hints(ask)["return"]
-    check_frames(answer)
+    declared = get_type_hints(ask)["return"]
+    if get_origin(declared) is Listing:
+        assert type(answer) is Listing
+        check_columns(answer.items, *get_args(declared))
+    else:
+        assert type(answer) is declared
+        check_frames(answer)
 
 
 def test_what_a_caller_changes_is_not_what_the_next_one_gets(plant):
@@ -113,7 +121,7 @@ get = TestClient(create_app(plant), base_url="http://localhost").get
 assert plant.worst(top=1)["machine"].tolist() == ["M1"]
 assert [item["failures"] for item in get("/api/worst").json()["items"]] == [3, 2]
 assert get("/api/worst?top=0").status_code == 422
-assert "Worst" in get("/api/openapi.json").json()["components"]["schemas"]
+assert "MachinePage" in str(get("/api/openapi.json").json()["paths"]["/api/worst"])
 assert 'href="/worst"' in get("/").text
 assert 'href="/machine?id=M1"' in get("/worst").text and "M2" not in get("/worst?top=1").text
 assert get("/worst?csv=worst").text.startswith("machine,")

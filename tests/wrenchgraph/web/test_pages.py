@@ -1,10 +1,12 @@
 import html
 import io
 import re
+from types import SimpleNamespace
 
 import pandas as pd
 import pytest
 
+from recommender.materials.knowledge.screening import Requirement
 from tests.wrenchgraph.web.odd import FAILURE, MACHINE, PART, SCRIPT
 from wrenchgraph import Plant
 from wrenchgraph.web.charts.ashby import ashby
@@ -99,8 +101,8 @@ def test_the_ashby_chart_has_log_axes_and_shades_what_a_limit_rules_out():
     values = pd.DataFrame({"material": ["a", "b", "c"], "low": [1.0, 10, 100], "high": [1.0, 10, 100]})
     values = values.assign(broad_family="metal", text="", unit="", scale=1.0, offset=0.0)
     catalogue = pd.concat([values.assign(property=name) for name in "xy"])
-    limit = {"property": "x", "operator": ">=", "value": 10, "text": "x >= 10"}
-    chart = ashby(catalogue, "x", "y", [limit], [{"rank": 1, "material": "c"}])
+    limit = Requirement("x >= 10", "x", ">=", 10)
+    chart = ashby(catalogue, "x", "y", [limit], [SimpleNamespace(rank=1, material="c")])
 
     def drawn(style, attribute):
         return [mark.attributes[attribute] for mark in chart.marks if mark.attributes["class"] == style]

@@ -8,10 +8,11 @@ import inspect
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, fields, is_dataclass
 from datetime import datetime
-from typing import Annotated, Any, Self, dataclass_transform, get_args, get_origin
+from typing import Annotated, Any, Generic, Self, TypeVar, dataclass_transform, get_args, get_origin
 
 import pandas as pd
 
+R = TypeVar("R")
 UNSERVED = object()
 """Marks a field that the HTTP API leaves out."""
 IN_UTC = object()
@@ -29,6 +30,7 @@ class Row:
     """Every subclass is a frozen dataclass."""
 
     def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
         dataclass(frozen=True, kw_only=True)(cls)
 
     @classmethod
@@ -49,8 +51,10 @@ class Answer(Row):
         return items
 
 
-class Listing(Answer):
-    """An answer whose `items` are so many that the API gives them page by page."""
+class Listing(Answer, Generic[R]):
+    """Rows alone, with the columns that `R` declares. The API gives them page by page."""
+
+    items: pd.DataFrame
 
 
 class Losses(Row):

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from datetime import datetime
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import pandas as pd
 import pyarrow as pa
@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from cypher.keys import key_of
 from cypher.store import Reader, frame_of
 from jobs.tasks.digests import Digest
-from jobs.tasks.failures.digest import queried
+from jobs.tasks.failures.records import queried
 from jobs.workspace import Workspace
 from kg_ingest.recognise.catch_all import is_catch_all
 from recommender.failures.explain.profile import Profile, profiles
@@ -25,22 +25,22 @@ class Facts:
     def __init__(self, workspace: Workspace, graph: Reader, run: str | None, as_of: datetime) -> None:
         """`run` is the last scoring, which may have derived failures from text."""
         self._digest, self._as_of = Digest.of(workspace, graph, "failures", run, as_of), as_of
-        self._entries: dict[str, dict[str, Any]] = {}
+        self._entries: dict[str, tuple] = {}
         self._profiles: dict[str, Profile] = {}
 
-    def entries(self, graph: Reader, failures: list[str]) -> list[dict[str, Any]]:
+    def entries(self, graph: Reader, failures: list[str]) -> pd.DataFrame:
         """Each failure's catalogue entry, with the mean downtime and cost of its orders."""
 
-        def read(missing: list[str]) -> dict[str, dict[str, Any]]:
+        def read(missing: list[str]) -> dict[str, tuple]:
             named = graph.query("failures/catalogue", failures=[key_of(failure) for failure in missing])
             named = named.set_index("failure").reindex(missing)
             losses = self._table(graph, "losses", missing).set_index("failure").reindex(missing).round(4)
             words = named["name"].fillna("") + " " + named.index
             # One that is not in the graph was derived by a model that has not been scored with yet.
             named = named.assign(catch_all=is_catch_all(words), derived=named["derived"].ne(False))
-            return pd.concat([named, losses], axis=1).to_dict("index")
+            return dict(zip(missing, named.join(losses).itertuples(index=False), strict=True))
 
-        return _completed(self._entries, failures, read)
+        return pd.DataFrame(_completed(self._entries, failures, read))
 
     def profiles(self, graph: Reader, failures: list[str]) -> list[Profile]:
         def read(missing: list[str]) -> dict[str, Profile]:

@@ -6,7 +6,7 @@ import re
 from cypher.keys import key_of
 from cypher.schema import Node
 from cypher.store import Reader
-from jobs.errors import NotFoundError
+from wrenchgraph.errors import NotFoundError
 
 HINTS = 3
 

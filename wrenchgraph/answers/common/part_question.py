@@ -9,7 +9,6 @@ import pandas as pd
 from cypher.keys import key_of
 from cypher.schema import MATERIAL
 from cypher.store import Reader
-from jobs.errors import JobError
 from jobs.tasks.materials.records import MaterialRecords
 from kg_ingest.names import listed, nearest, snake_case
 from kg_ingest.parse.properties import property_name
@@ -23,6 +22,7 @@ from recommender.materials.parts import ASSEMBLY, KIND, PROCESS, PRODUCT, Parts
 from recommender.materials.records import Design
 from recommender.text.names import plain
 from wrenchgraph.answers.common.finding import find
+from wrenchgraph.errors import WrenchgraphError
 
 Attributes = Mapping[str, str | float | Sequence[str]]
 
@@ -68,9 +68,9 @@ def material_to_replace(graph: Reader, design: Design, text: str) -> int:
     rows = rows or design.joining.named(text) or [catalogue.ids.get_loc(find(graph, MATERIAL, text))]
     if len(rows) > 1:
         choices = listed(f"'{name}'" for name in catalogue.ids[rows])
-        raise JobError(f"{text!r} stands for several materials. Name one: {choices}.")
+        raise WrenchgraphError(f"{text!r} stands for several materials. Name one: {choices}.")
     if catalogue.typical.iloc[rows[0]].isna().all():
-        raise JobError(
+        raise WrenchgraphError(
             f"{catalogue.ids[rows[0]]} has no properties to compare by. Load a catalogue that has it."
         )
     return rows[0]
@@ -79,11 +79,13 @@ def material_to_replace(graph: Reader, design: Design, text: str) -> int:
 def order_by(design: Design, text: str) -> Order:
     names, known = [property_name(name) for name in text.split("/")], design.catalogue.low.columns
     if len(names) > 2 or not all(names):
-        raise JobError(f"Cannot order by {text!r}. Give a property, or two such as yield_strength/density.")
+        raise WrenchgraphError(
+            f"Cannot order by {text!r}. Give a property, or two such as yield_strength/density."
+        )
     for name in names:
         if name not in known:
             hint = nearest(name, known) if len(known) else "Load a catalogue first."
-            raise JobError(f"No material has a property {name} to order by. {hint}")
+            raise WrenchgraphError(f"No material has a property {name} to order by. {hint}")
     return Order(*names)
 
 
@@ -111,7 +113,7 @@ def _check_name(catalogue: Catalogue, one: Requirement) -> None:
         return
     if known and not found:
         hint = nearest(plain(one.value), known)
-        raise JobError(f"In '{one.text}': no material has the {one.property} {one.value}. {hint}")
+        raise WrenchgraphError(f"In '{one.text}': no material has the {one.property} {one.value}. {hint}")
 
 
 def _number(records: MaterialRecords, name: str, text: str) -> float:
@@ -119,14 +121,14 @@ def _number(records: MaterialRecords, name: str, text: str) -> float:
     if unit != records.units_of("Part")[name]:
         usual = records.design.catalogue.units[name].name
         wanted = f"needs a unit such as {usual}" if usual else "is a plain number"
-        raise JobError(f"In '{name}={text}': {name} {wanted}.")
+        raise WrenchgraphError(f"In '{name}={text}': {name} {wanted}.")
     return value
 
 
 def _kind(parts: Parts, kind: str) -> str:
     known = sorted({PRODUCT, ASSEMBLY, PROCESS, KIND, *parts.facts["kind"].unique()})
     if snake_case(kind) not in known:
-        raise JobError(
+        raise WrenchgraphError(
             f"No part has an attribute {kind!r}. {nearest(snake_case(kind), [*known, *parts.numbers])}"
         )
     return snake_case(kind)

@@ -6,6 +6,8 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
+from recommender.materials.knowledge.screening import Requirement
+from wrenchgraph.answers.materials import SuggestedMaterial
 from wrenchgraph.web.charts.canvas import Chart, Ticks
 from wrenchgraph.web.formats import title, typeset
 
@@ -27,9 +29,9 @@ class _Axis:
     ends: tuple[float, float]
 
     @classmethod
-    def over(cls, values: pd.DataFrame, limits: list[dict[str, Any]]) -> Self:
+    def over(cls, values: pd.DataFrame, limits: list[Requirement]) -> Self:
         one = values.iloc[0]
-        limit_values = [limit["value"] for limit in _limits_on(one["property"], limits)]
+        limit_values = [limit.value for limit in _limits_on(one["property"], limits)]
         logs = np.log([values["low"].min(), values["high"].max(), *limit_values])
         margin = max(0.08 * np.ptp(logs), 0.1)
         ends = logs.min() - margin, logs.max() + margin
@@ -55,15 +57,11 @@ class _Axis:
         return ticks.items()
 
 
-def choose_axes(
-    catalogue: pd.DataFrame, limits: list[dict[str, Any]], x: str, y: str
-) -> tuple[str, str] | None:
+def choose_axes(catalogue: pd.DataFrame, limits: list[Requirement], x: str, y: str) -> tuple[str, str] | None:
     """Those asked for, else those that the requirements limit, else the usual ones."""
     known = catalogue["property"].unique().tolist()
     wanted = [
-        name
-        for name in dict.fromkeys([*(one["property"] for one in limits), *USUAL, *known])
-        if name in known
+        name for name in dict.fromkeys([*(one.property for one in limits), *USUAL, *known]) if name in known
     ]
     if len(wanted) < 2:
         return None
@@ -75,7 +73,7 @@ def choose_axes(
 
 
 def ashby(
-    catalogue: pd.DataFrame, x: str, y: str, limits: list[dict[str, Any]], listed: list[dict[str, Any]]
+    catalogue: pd.DataFrame, x: str, y: str, limits: list[Requirement], listed: list[SuggestedMaterial]
 ) -> Chart | None:
     """None where no material has both properties."""
     across, up = _positive(catalogue, x).align(_positive(catalogue, y), join="inner", axis=0)
@@ -100,7 +98,7 @@ def ashby(
         if spot.wide or spot.high:
             chart.oval(f"range {spot.family}", spot.x, spot.y, max(spot.wide, 0.012), max(spot.high, 0.018))
         chart.dot(f"spot {spot.family}", spot.x, spot.y, tip=f"{spot.Index}: {typeset(spot.text)}")
-    _mark_suggestions(chart, spots, [row for row in listed if row["rank"] and row["material"] in spots.index])
+    _mark_suggestions(chart, spots, [row for row in listed if row.rank and row.material in spots.index])
     return chart
 
 
@@ -111,15 +109,15 @@ def _positive(catalogue: pd.DataFrame, name: str) -> pd.DataFrame:
     return values.assign(low=low.fillna(high), high=high.fillna(low)).dropna(subset="low")
 
 
-def _limits_on(name: str, limits: list[dict[str, Any]]) -> list[dict[str, Any]]:
-    return [one for one in limits if one["property"] == name and one["value"] > 0]
+def _limits_on(name: str, limits: list[Requirement]) -> list[Requirement]:
+    return [one for one in limits if one.property == name and one.value > 0]
 
 
-def _draw_limits(chart: Chart, x_axis: _Axis, y_axis: _Axis, limits: list[dict[str, Any]]) -> None:
+def _draw_limits(chart: Chart, x_axis: _Axis, y_axis: _Axis, limits: list[Requirement]) -> None:
     for axis in (x_axis, y_axis):
         for limit in _limits_on(axis.name, limits):
-            at, text = axis.at(limit["value"]), typeset(limit["text"])
-            start, end = {">": (0, at), "<": (at, 1)}.get(limit["operator"][0], (at, at))
+            at, text = axis.at(limit.value), typeset(limit.text)
+            start, end = {">": (0, at), "<": (at, 1)}.get(limit.operator[0], (at, at))
             if axis is x_axis:
                 chart.box("excluded", start, 0, end, 1)
                 chart.line("limit", at, 0, at, 1)
@@ -131,9 +129,9 @@ def _draw_limits(chart: Chart, x_axis: _Axis, y_axis: _Axis, limits: list[dict[s
                 chart.label("limit-name", 0, at, text, dx=6, dy=16 if start == 0 else -7)
 
 
-def _mark_suggestions(chart: Chart, spots: pd.DataFrame, ranked: list[dict[str, Any]]) -> None:
+def _mark_suggestions(chart: Chart, spots: pd.DataFrame, ranked: list[SuggestedMaterial]) -> None:
     """Each rank goes on a badge at the nearest free place, since like materials lie on top of each other."""
-    centres = [complex(*spots.loc[row["material"], ["x", "y"]] * [NARROWEST, HEIGHT]) for row in ranked]
+    centres = [complex(*spots.loc[row.material, ["x", "y"]] * [NARROWEST, HEIGHT]) for row in ranked]
     around = np.outer(BADGE * np.arange(2, 9, 1.5), np.exp(2j * np.pi * (np.arange(12) + 2) / 12)).ravel()
     badges: list[complex] = []
     for centre in centres:
@@ -146,8 +144,8 @@ def _mark_suggestions(chart: Chart, spots: pd.DataFrame, ranked: list[dict[str, 
         chart.line("leader", *_shares(centre), *_shares(badge))
         chart.dot("ring", *_shares(centre), 5)
     for row, badge in zip(ranked, badges, strict=True):
-        chart.dot("badge", *_shares(badge), BADGE, tip=row["material"])
-        chart.label("badge-number middle", *_shares(badge), str(row["rank"]))
+        chart.dot("badge", *_shares(badge), BADGE, tip=row.material)
+        chart.label("badge-number middle", *_shares(badge), str(row.rank))
 
 
 def _shares(pixel: complex) -> tuple[float, float]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 Ticks = Iterable[tuple[float, str]]
+IN_PIXELS = ("r", "dx", "dy")
 
 
 class Mark(NamedTuple):
@@ -31,17 +32,17 @@ class Chart:
 
     def box(self, style: str, left: float, low: float, right: float, high: float, **told: str) -> None:
         self._add(
-            "rect", style, {"x": left, "y": 1 - high, "width": right - left, "height": high - low}, {}, **told
+            "rect", style, {"x": left, "y": 1 - high, "width": right - left, "height": high - low}, **told
         )
 
     def oval(self, style: str, x: float, y: float, width: float, height: float) -> None:
         self._add("ellipse", style, {"cx": x, "cy": 1 - y, "rx": width / 2, "ry": height / 2})
 
     def dot(self, style: str, x: float, y: float, radius: float = 4, **told: str) -> None:
-        self._add("circle", style, {"cx": x, "cy": 1 - y}, {"r": radius}, **told)
+        self._add("circle", style, {"cx": x, "cy": 1 - y, "r": radius}, **told)
 
     def label(self, style: str, x: float, y: float, text: str, dx: int = 0, dy: int = 4, **told: str) -> None:
-        self._add("text", style, {"x": x, "y": 1 - y}, {"dx": dx, "dy": dy}, text=text, **told)
+        self._add("text", style, {"x": x, "y": 1 - y, "dx": dx, "dy": dy}, text=text, **told)
 
     def left_axis(self, ticks: Ticks, title: str = "") -> None:
         for y, text in ticks:
@@ -58,16 +59,10 @@ class Chart:
         if title:
             self.label("title end", 1, 0, title, dy=38)
 
-    def _add(
-        self,
-        tag: str,
-        style: str,
-        shares: dict[str, float],
-        pixels: dict[str, float] | None = None,
-        **told: str,
-    ) -> None:
-        placed = {name: f"{share:.2%}" for name, share in shares.items()}
-        self.marks.append(Mark(tag, {"class": style, **placed, **(pixels or {})}, **told))
+    def _add(self, tag: str, style: str, shares: dict[str, float], **told: str) -> None:
+        """Places are shares of the chart, and the attributes in `IN_PIXELS` are sizes."""
+        placed = {name: one if name in IN_PIXELS else f"{one:.2%}" for name, one in shares.items()}
+        self.marks.append(Mark(tag, {"class": style, **placed}, **told))
 
 
 def count_axis(most: float) -> tuple[int, Ticks]:

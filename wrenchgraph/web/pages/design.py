@@ -1,10 +1,11 @@
 """The designer's page: the materials for a known or a new part."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 import pandas as pd
 from fastapi import APIRouter, Query, Request, Response
 
+from recommender.materials.finding import Finding
 from wrenchgraph.answers import catalogue as properties
 from wrenchgraph.answers import materials, part, part_fields
 from wrenchgraph.answers.common.declaring import rows_of
@@ -40,12 +41,12 @@ def part_page(
     if id or any(question.values()):
         found, problem = attempt(lambda: plant.answer(materials.ask, id or None, **question))
     if found:
-        listed = rows_of(found.items)
-        chosen = [row for row in listed if row["material"] in compare] or listed[:COMPARED]
+        listed = found.rows
+        chosen = [row for row in listed if row.material in compare] or listed[:COMPARED]
         tables = {"materials": found.items.assign(stale=found.stale), "comparison": _side_by_side(chosen)}
         if axes := choose_axes(catalogue, found.limits, x, y):
             chart = ashby(catalogue, *axes, found.limits, listed)
-        compare = tuple(row["material"] for row in chosen)
+        compare = tuple(row.material for row in chosen)
     return page(
         request,
         "part",
@@ -63,24 +64,24 @@ def part_page(
     )
 
 
-def _side_by_side(materials: list[dict[str, Any]]) -> pd.DataFrame:
+def _side_by_side(chosen: list[materials.SuggestedMaterial]) -> pd.DataFrame:
     columns = {
-        one["material"]: {
-            "Rank": str(one["rank"] or "listed apart"),
-            "Family": one["family"] or None,
-            **{formats.typeset(margin["requirement"]): _value(margin) for margin in one["margins"]},
-            **{formats.title(value["property"]): _value(value) for value in one["properties"]},
-            "Similar parts": "\n".join(map(str, one["similar_parts"])) or None,
-            "Field record": "\n".join(map(str, one["field_record"])) or None,
+        one.material: {
+            "Rank": str(one.rank or "listed apart"),
+            "Family": one.family or None,
+            **{formats.typeset(margin["requirement"]): _value(margin) for margin in one.margins},
+            **{formats.title(value["property"]): _value(value) for value in one.properties},
+            "Similar parts": "\n".join(map(str, one.similar_parts)) or None,
+            "Field record": "\n".join(map(str, one.field_record)) or None,
         }
-        for one in materials
+        for one in chosen
     }
     table = pd.DataFrame(columns).dropna(how="all")
     closing = table.index.isin(["Similar parts", "Field record"])
     return pd.concat([table[~closing], table[closing]]).rename_axis("").reset_index()
 
 
-def _value(finding: dict[str, Any]) -> str:
+def _value(finding: Finding) -> str:
     """A finding's text begins with what it is about, which the row's heading says already."""
     text = finding["text"].removeprefix(f"{finding.get('requirement')}: ").removeprefix(finding["property"])
     return formats.typeset(text.strip())

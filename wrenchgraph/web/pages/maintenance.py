@@ -58,13 +58,9 @@ def machine_page(
         nearness = orders["work_order"].map({order: place for place, order in enumerate(similar)})
         tables |= {"likely-failures": ranking.items.assign(stale=ranking.stale), "source-orders": orders}
         tables["similar-orders"] = orders.loc[nearness.dropna().sort_values(kind="stable").index]
-    values = {
-        "symptom": symptom,
-        "by": by,
-        "at": at,
-        "chart": history.timeline(record.orders, record.recurrence),
-    }
-    return page(request, "machine", tables, machine=record, ranking=ranking, problem=problem, **values)
+    chart = history.timeline(record.orders, record.recurrence)
+    values = {"symptom": symptom, "by": by, "at": at, "problem": problem}
+    return page(request, "machine", tables, machine=record, ranking=ranking, chart=chart, **values)
 
 
 @router.get("/failure")

@@ -56,10 +56,14 @@ def meets(fields, name, sign, limit):
     return worse is not None and OPERATORS[sign](worse, limit)
 
 
-def answer(materials, requires, top=10):
+def listed(materials, requires, top=10):
     design = design_of([{"part": "P", "name": "link", "requires": requires}], materials)
     scores = np.linspace(1, 0.1, len(design.catalogue))
     return shortlist(design, Question(design.parts, top), scores, NO_ORDERS)
+
+
+def answer(materials, requires):
+    return listed(materials, requires)[0]
 
 
 @settings(max_examples=60)
@@ -113,12 +117,11 @@ def test_partly_passing_and_unverified_materials_are_listed_apart():
 
 
 def test_when_few_pass_the_notes_say_what_removed_them_and_what_came_nearest():
-    frame = answer(CATALOGUE, "yield_strength >= 250 MPa; process = casting")
+    frame, misses, notes = listed(CATALOGUE, "yield_strength >= 250 MPa; process = casting")
     assert frame["rank"].isna().all()
-    notes = frame.attrs["notes"]
     assert "yield_strength >= 250 MPa removed 2, 1 passed it only partly, 1 had no data." in notes
     assert "process = casting removed 2, 2 had no data." in notes
-    assert frame.attrs["misses"][0]["text"] == "Near miss: Zamak has yield_strength 210 MPa (-16%)."
+    assert misses[0]["text"] == "Near miss: Zamak has yield_strength 210 MPa (-16%)."
 
 
 @pytest.mark.parametrize(

@@ -1,16 +1,32 @@
-"""`backup` and `restore`."""
+"""`export`, `backup` and `restore`."""
 
 from pathlib import Path
+from typing import get_args
 
 import click
 
-from wrenchgraph.cli.options import OUTPUT_FILE, home_option, open_plant
-from wrenchgraph.cli.output import say
+from jobs.operations import Export
+from wrenchgraph.cli.options import OUTPUT_FILE, open_plant
+from wrenchgraph.cli.output import say, write_file
+
+
+@click.command()
+@click.argument("what", type=click.Choice(get_args(Export)))
+@click.option("--out", type=OUTPUT_FILE, required=True, help="A .csv, .tsv, .xlsx, .parquet or .json file.")
+def export(what: str, out: Path) -> None:
+    """Write the top tens, or the graph, to a file.
+
+    `orders` is every work order as it was understood, with what it is counted as.
+
+    `derived` is the work orders whose failure was derived from their text. Correct its failure
+    column and ingest it, and those become codes.
+    """
+    with open_plant() as plant:
+        write_file(plant.export(what), out)
 
 
 @click.command()
 @click.argument("file", type=OUTPUT_FILE)
-@home_option
 def backup(file: Path) -> None:
     """Write the graph and its models to one portable archive."""
     with open_plant() as plant:
@@ -22,7 +38,6 @@ def backup(file: Path) -> None:
 @click.option(
     "--replace", is_flag=True, help="Put the backup in place of all that wrenchgraph keeps in the graph."
 )
-@home_option
 def restore(file: Path, replace: bool) -> None:
     """Read an archive from either store into an empty graph."""
     with open_plant() as plant:
