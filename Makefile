@@ -1,24 +1,18 @@
 PYTHON ?= python3
 BIN := .venv/bin
-QUICK := $(BIN)/pytest --quiet -m "not slow"
+# tests/quick.py groups the tests, so that one process has all that need Neo4j.
+PYTEST := $(BIN)/pytest --numprocesses 2 --dist loadgroup
 
-.PHONY: demo quick quick-front quick-back test lint
+.PHONY: demo quick test lint
 
 demo: .venv/installed
 	$(BIN)/wrenchgraph demo
 
-# One half for each of two cores.
 quick: .venv/installed
-	@$(MAKE) --no-print-directory --jobs 2 quick-front quick-back
-
-quick-front:
-	$(QUICK) tests/wrenchgraph
-
-quick-back:
-	$(QUICK) --ignore tests/wrenchgraph
+	$(PYTEST) --quiet -m "not slow"
 
 test: .venv/installed
-	$(BIN)/pytest
+	$(PYTEST)
 
 lint: .venv/installed
 	$(BIN)/ruff check .

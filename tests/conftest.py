@@ -7,6 +7,7 @@ from cypher.stores.embedded import EmbeddedStore
 from cypher.stores.neo4j_store import Neo4jStore
 from tests.neo4j_server import empty_neo4j, neo4j_server  # noqa: F401
 from tests.quick import pytest_collection_modifyitems  # noqa: F401
+from wrenchgraph.cli.output import PIPED_WIDTH
 
 os.environ.setdefault("OMP_NUM_THREADS", "1")  # the models are tiny, and Neo4j needs the other core
 
@@ -18,6 +19,11 @@ settings.load_profile("seeded")
 def _no_real_workspace(monkeypatch):
     for name in ("WRENCHGRAPH_HOME", "NEO4J_URI", "NEO4J_USERNAME", "NEO4J_PASSWORD", "NEO4J_DATABASE"):
         monkeypatch.delenv(name, raising=False)
+
+
+@pytest.fixture(autouse=True)
+def _tables_as_wide_as_in_a_pipe(monkeypatch):
+    monkeypatch.setenv("COLUMNS", str(PIPED_WIDTH))
 
 
 @pytest.fixture
