@@ -6,8 +6,15 @@ import pytest
 from hypothesis import is_hypothesis_test
 
 TESTS = Path(__file__).parent
-# Nearly every test in these trains and publishes a plant of its own.
-SLOW_PATHS = ["jobs", "test_docs.py", "wrenchgraph/test_extremes.py", "wrenchgraph/test_whole_loop.py"]
+# Nearly every test in these loads, migrates or trains a plant of its own.
+SLOW_PATHS = [
+    "cypher/test_migrations.py",
+    "jobs",
+    "kg_ingest/load/test_load.py",
+    "test_docs.py",
+    "wrenchgraph/test_extremes.py",
+    "wrenchgraph/test_whole_loop.py",
+]
 # The tests of each of these share a trained plant. A page of the manual may ask for Neo4j as it runs.
 GROUPS = {"test_docs.py": "neo4j", "wrenchgraph/web": "web"}
 
