@@ -20,6 +20,8 @@ def keys_of(*columns: pd.Series) -> pd.Series:
 
 
 def _column_keys(column: pd.Series) -> pd.Series:
+    if column.dtype == "str" and not column.str.contains("[^ -~]|  |^ | $").any():
+        return column.str.lower()  # the same for plain ASCII, and ten times quicker
     codes, names = pd.factorize(column)
     keys = pd.array([key_of(name) for name in names.tolist()], dtype="str")
     return pd.Series(keys.take(codes, allow_fill=True), index=column.index)

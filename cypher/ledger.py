@@ -131,7 +131,7 @@ def _digest(page: pa.Table) -> str:
 
 def _packed(page: pa.Table) -> str:
     content = pa.BufferOutputStream()
-    pq.write_table(page, content, compression="zstd", write_statistics=False)
+    pq.write_table(page, content, compression="zstd", write_statistics=False, use_dictionary=False)
     return base64.b64encode(content.getvalue()).decode()
 
 

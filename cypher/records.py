@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache
-from typing import Self
+from typing import Self, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -14,6 +14,8 @@ from cypher import schema
 from cypher.fetch import fetch_links, fetch_nodes
 from cypher.schema import Link, Node
 from cypher.store import Reader
+
+Table = TypeVar("Table", pd.Series, pd.DataFrame)
 
 DTYPES = {
     schema.TEXT: "str",
@@ -124,18 +126,28 @@ def commonest(nodes: pd.DataFrame) -> pd.DataFrame:
 def is_in(values: pd.Series, others: pd.Series) -> pd.Series:
     if values.empty or others.empty:
         return pd.Series(False, index=values.index)
-    found = pc.is_in(_arrow(values), value_set=_arrow(others))
-    return pd.Series(found.to_numpy(zero_copy_only=False), index=values.index)
+    if len(values) == len(others) and _arrow(values).equals(_arrow(others)):  # a hundred times quicker
+        return pd.Series(True, index=values.index)
+    return pd.Series(_places(values, others) >= 0, index=values.index)
 
 
-def looked_up(keys: pd.Series, table: pd.Series) -> pd.Series:
-    """The value that `table`, which is indexed by key, has for each of these."""
-    places = pc.index_in(_arrow(keys), value_set=_arrow(table.index)).fill_null(-1).to_numpy()
-    return pd.Series(table.array.take(places, allow_fill=True), index=keys.index)
+def looked_up(keys: pd.Series, table: Table) -> Table:
+    """The value or row that `table`, which is indexed by key, has for each of these: the first, if several."""
+    places = _places(keys, table.index)
+    if isinstance(table, pd.Series):
+        return pd.Series(table.array.take(places, allow_fill=True), index=keys.index)
+    columns = {name: column.array.take(places, allow_fill=True) for name, column in table.items()}
+    return pd.DataFrame(columns, index=keys.index, copy=False)
 
 
-def _arrow(column: pd.Series | pd.Index) -> pa.Array:
-    return pa.array(column.astype("str"), pa.large_string())
+def _places(values: pd.Series, among: pd.Series | pd.Index) -> np.ndarray:
+    if among.empty:
+        return np.full(len(values), -1)
+    return pc.index_in(_arrow(values), value_set=_arrow(among)).fill_null(-1).to_numpy()
+
+
+def _arrow(column: pd.Series | pd.Index) -> pa.ChunkedArray:
+    return pa.table([pa.array(column.astype("str"), pa.large_string())], ["keys"])["keys"]
 
 
 def _empty(index: pd.Index, kind: str) -> pd.Series:

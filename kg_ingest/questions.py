@@ -28,6 +28,8 @@ class Question:
     otherwise: str | None = None
     """The option that takes an answer which is none of the file's `columns`."""
     columns: tuple[str, ...] = ()
+    reading: str = ""
+    """Which column is taken for which field meanwhile."""
 
     @property
     def is_open(self) -> bool:
@@ -57,9 +59,15 @@ Ask = Callable[[Sequence[Question]], Sequence[str]]
 class UnansweredError(IngestError):
     def __init__(self, questions: Sequence[Question]) -> None:
         self.questions = list(questions)
+        readings = dict.fromkeys(
+            f"\n{one.source} is read as {one.reading}." for one in questions if one.reading
+        )
         lines = "\n".join(f"- {question}" for question in questions)
         count = f"{len(questions)} questions are" if len(questions) > 1 else "a question is"
-        super().__init__(f"Nothing was loaded, because {count} open. The likeliest answer is first.\n{lines}")
+        super().__init__(
+            f"Nothing was loaded, because {count} open. The likeliest answer is first.\n{lines}"
+            + "".join(readings)
+        )
 
 
 def _quoted(text: str) -> str:

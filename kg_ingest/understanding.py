@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import pandas as pd
@@ -57,6 +57,9 @@ def understand(
     _check_units_apply(options, understood.tables)
     for rows in understood.tables:
         rows.report.ignored = [header for header in rows.cells if header not in (*rows.used, *REJECT_COLUMNS)]
+        lacking = [name for name in ("work_order", "downtime_hours", "cost") if name not in rows.picks]
+        if rows.table == "work_orders" and "date" in rows.picks and rows.report.ignored and lacking:
+            rows.report.notes.append(f"No column is read as {' or '.join(lacking)}. --map names one.")
         if remembered := ", ".join(rows.inquiry.remembered):
             rows.report.notes.append(
                 f"As for the last file of this kind: {remembered}. --ask-again starts afresh."
@@ -96,7 +99,10 @@ def _read(graph: Reader, found: list[Found], respelt: Mapping[str, pd.Series], s
 
 def _questions(opener: Opener, found: list[Found]) -> list[Question]:
     """Files of one kind are asked about once."""
-    every = [*opener.questions, *(question for one in found for question in one.inquiry.questions)]
+    every = list(opener.questions)
+    for one in found:
+        reading = "; ".join(f"{name} <- {pick}" for name, pick in one.layout.picks.items())
+        every += [replace(question, reading=reading) for question in one.inquiry.questions]
     return list({(one.kind, one.option, one.name): one for one in every}.values())
 
 

@@ -12,10 +12,8 @@ def merged(old: Records, said: Records) -> Records:
     """`old` has those of the file's records that are stored."""
     rows = said.rows.reset_index(drop=True)
     if len(old.rows):
-        stored = old.rows.set_index("wg_key")
-        rows = rows.assign(
-            **{name: looked_up(rows["wg_key"], stored[name]) for name in stored if name not in rows}
-        )
+        lacking = old.rows.set_index("wg_key").drop(columns=list(rows), errors="ignore")
+        rows = rows.join(looked_up(rows["wg_key"], lacking))
     links = {
         link: _merged_links(link, table, said) if link in said.links else table
         for link, table in old.links.items()

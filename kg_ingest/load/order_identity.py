@@ -22,24 +22,30 @@ def identified(said: Records, held: Records) -> tuple[Records, Records, Counter[
     """The file's orders under the keys that they are stored by, and the stored ones likewise."""
     remarks = Counter[str]()
     if len(held.rows):
-        held = _absorbed(held, _raised_for(said, held))
-        mine, theirs = _facts(said), _facts(held)
-        matches = _by_number(mine, theirs)
-        by_alias = _by_alias(mine.drop(matches.index), held)
-        matches = pd.concat([matches, by_alias[~is_in(by_alias, matches)]])
-        twins = _by_content(said, mine.drop(matches.index), theirs.drop(matches.unique()))
-        is_numbered = ~twins.index.str.fullmatch(UNNUMBERED)
-        matches = pd.concat([matches, twins[~is_numbered], twins.index[is_numbered].to_series()])
-        held = _absorbed(held, twins[is_numbered])
-        apart = (
-            _free_keys(mine.index.difference(matches.index), held.keys) if _is_whole(said) else matches[:0]
-        )
-        remarks[KEPT_APART] = len(apart)
-        said = _under(said, held, matches[matches != matches.index], apart, keeping_dates=by_alias.index)
+        said, held, remarks[KEPT_APART] = _matched(said, _absorbed(held, _raised_for(said, held)))
     if not _is_whole(said):
         remarks[UNKNOWN] = int((~is_in(said.keys, held.keys)).sum())
         said = said.only(held.keys)
     return said, held, +remarks
+
+
+def _matched(said: Records, held: Records) -> tuple[Records, Records, int]:
+    """With how many orders were kept apart from another of their number."""
+    mine, theirs = _facts(said), _facts(held)
+    matches = _by_number(mine, theirs)
+    by_alias = _by_alias(_less(mine, matches.index), held)
+    by_alias = by_alias[~is_in(by_alias, matches)]
+    matches = pd.concat([matches, by_alias])
+    twins = _by_content(said, _less(mine, matches.index), _less(theirs, matches))
+    is_numbered = ~twins.index.str.fullmatch(UNNUMBERED)
+    matches = pd.concat([matches, twins[~is_numbered], twins.index[is_numbered].to_series()])
+    held = _absorbed(held, twins[is_numbered])
+    apart = _free_keys(_less(mine, matches.index).index, held.keys) if _is_whole(said) else matches[:0]
+    return _under(said, held, matches[matches != matches.index], apart, by_alias.index), held, len(apart)
+
+
+def _less(facts: pd.DataFrame, keys: pd.Index | pd.Series) -> pd.DataFrame:
+    return facts[~is_in(facts.index.to_series(), pd.Series(keys)).to_numpy()]
 
 
 def _is_whole(said: Records) -> bool:
@@ -49,7 +55,7 @@ def _is_whole(said: Records) -> bool:
 def _facts(orders: Records) -> pd.DataFrame:
     def first(link: schema.Link) -> pd.Series:
         table = orders.links.get(link, pd.DataFrame({"owner": [], "other": []}, dtype="str"))
-        table = table if table["owner"].is_unique else table.sort_values("other")
+        table = table.sort_values("other") if len(table) > len(orders.rows) else table
         return looked_up(orders.keys, table.set_index("owner")["other"])
 
     facts = typed(orders.rows, {"date": schema.TIME, "description": schema.TEXT})
@@ -59,9 +65,12 @@ def _facts(orders: Records) -> pd.DataFrame:
 def _by_number(mine: pd.DataFrame, theirs: pd.DataFrame) -> pd.Series:
     """The stored key of each order that has the number of one, and is not another order."""
     keys = mine.index.to_series()
-    machines, dates = (looked_up(keys, theirs[name]) for name in ("machine", "date"))
+    stored = looked_up(keys, theirs[["machine", "date"]])
+    machines, dates = stored["machine"], stored["date"]
     lacking = mine["date"].isna() | mine["machine"].isna()
     same = machines.notna() & (lacking | ((machines == mine["machine"]) & (dates == mine["date"])))
+    if same.all():
+        return keys
     left = pd.DataFrame({"mine": keys[~same & ~lacking].array})
     right = pd.DataFrame({"theirs": theirs.index[~is_in(theirs.index.to_series(), keys[same])]})
     pairs = left.assign(base=base_of(left["mine"])).merge(right.assign(base=base_of(right["theirs"])))
@@ -145,6 +154,8 @@ def _under(
     said: Records, held: Records, stored: pd.Series, apart: pd.Series, keeping_dates: pd.Index
 ) -> Records:
     """An order's dates are later than its notification's, which says when it happened."""
+    if stored.empty and apart.empty:
+        return said
     rows, theirs = said.rows.copy(), held.rows.set_index("wg_key")
     keys = looked_up(said.keys, stored)
     turns = looked_up(said.keys, apart).str.extract(r"(\d+)$")[0] if len(apart) else keys[:0]

@@ -37,12 +37,13 @@ def _sparing_codes(old: Records, said: Records) -> Records:
     if schema.FOUND not in said.links or old.rows.empty:
         return said
     rows, stored = said.rows.copy(), old.rows.set_index("wg_key")
-    source, found = looked_up(said.keys, stored["wg_code_source"]), said.links[schema.FOUND]
+    stored, found = looked_up(said.keys, stored[["wg_code_source", "wg_code_kind"]]), said.links[schema.FOUND]
+    source = stored["wg_code_source"]
     is_confirmed = source == CONFIRMED
     spared = is_confirmed & ~is_in(said.keys, found["owner"])
     spared |= (rows["wg_code_source"] == "cause") & (is_confirmed | (source == "failure"))
     for name in rows.columns.intersection(["wg_code_source", "wg_code_kind"]):
-        rows[name] = rows[name].astype("str").mask(spared, looked_up(said.keys, stored[name]))
+        rows[name] = rows[name].astype("str").mask(spared, stored[name])
     kept = old.links[schema.FOUND][is_in(old.links[schema.FOUND]["owner"], said.keys[spared])]
     found = stacked(found[~is_in(found["owner"], said.keys[spared])], kept)
     # Loading a corrected list twice, or correcting it again, leaves its codes confirmed.

@@ -65,7 +65,7 @@ def read_dates(
     if (left := text.notna() & ~iso & ~counted).any():
         codes, distinct = text[left].factorize()
         written = _Written(pd.Series(distinct))
-        order = order or written.settled_order(usual, beside_typed=bool((typed & dates.notna()).any()))
+        order = order or written.settled_order(usual, beside_typed=_may_be_swapped(dates[typed].dropna()))
         dates[left] = written.dates(order).to_numpy()[codes]
     dates = dates.where(dates >= _EARLIEST)
     return dates if offsets is None else clock_times(dates, offsets.where(dates < _LATEST), plant_zone)
@@ -94,6 +94,11 @@ def has_utc_stamps(text: pd.Series) -> bool:
     """Whether the column has times in UTC, and none with another offset to show the plant's zone."""
     offsets = _prepared(text)[1]
     return offsets is not None and bool(offsets.abs().max() == pd.Timedelta(0))
+
+
+def _may_be_swapped(typed: pd.Series) -> bool:
+    """A spreadsheet of another country turns only days up to 12 into dates, and leaves the rest as text."""
+    return len(typed) > 0 and bool((typed.dt.day > 12).mean() < 0.2)
 
 
 def _prepared(text: pd.Series) -> tuple[pd.Series, pd.Series | None, pd.Series]:

@@ -2,6 +2,7 @@
 
 import io
 import re
+from itertools import chain
 
 import numpy as np
 import pandas as pd
@@ -52,7 +53,7 @@ def _fit(lines: list[str], separator: str, recognise: Recognise) -> tuple[int, .
 
 def _columns(rows: list[tuple[str, ...]], widths: pd.Series) -> pd.DataFrame:
     """Rows of any length as columns, without a Python object for each missing cell."""
-    cells = pd.array(pa.array(rows, pa.list_(pa.large_string())).flatten(), dtype="str")
+    cells = pd.array(pa.array(list(chain.from_iterable(rows)), pa.large_string()), dtype="str")
     starts = widths.cumsum() - widths
     columns = {
         place: cells.take((starts + place).where(widths > place, -1).to_numpy(), allow_fill=True)

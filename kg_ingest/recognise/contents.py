@@ -81,15 +81,30 @@ class Column:
     def is_numbers(self) -> bool:
         return _mostly(tidy_numbers(self.sample).str.fullmatch(NUMBER))
 
+    @cached_property
+    def is_ids(self) -> bool:
+        """Short tokens with digits in them, and no amounts."""
+        tokens = self.sample.str.fullmatch(r"\S{0,24}\d\S{0,24}")
+        return _mostly(tokens) and not (self.is_amounts or self.is_dates or self.is_clock or self.is_flag)
+
     @property
-    def is_prose(self) -> bool:
-        words = self.sample.str.count(r"\pL{2,}")
-        return not self.is_empty and bool(words.mean() >= 2) and self.distinct_share > 0.2
+    def is_amounts(self) -> bool:
+        return self.is_numbers and bool(self.sample.str.contains(r"[.,]\d\d?(?: |$)|[$€£]").mean() > 0.1)
+
+    @property
+    def is_counter(self) -> bool:
+        """1, 2, 3: the rows' own numbers, which the next export gives to other orders."""
+        return self.cells.head(50).tolist() == [str(n + 1) for n in range(min(50, len(self.cells)))]
+
+    @property
+    def is_wordy(self) -> bool:
+        """More words than a person's or a trade's name has."""
+        return not self.is_empty and bool(self.sample.str.count(r"\pL{2,}").mean() > 2)
 
     @property
     def is_free_text(self) -> bool:
         """Too varied for codes."""
-        return len(self.sample) >= TELLING and self.is_prose and self.distinct_share > 0.7
+        return len(self.sample) >= TELLING and self.is_wordy and self.distinct_share > 0.7
 
     def holds(self, kind: str | None) -> bool:
         """An empty column holds whatever its header says: it clears that field."""
@@ -116,7 +131,12 @@ class Column:
         says_yes_or_no = self.is_flag and not self.sample.str.fullmatch(r"\w").all()
         match kind:
             case "numbers of orders":
-                return not many or (self.distinct_share > 0.03 and not self.is_prose)
+                is_of_rows = (
+                    meanings(self.header) == {"id"} and self.header.lower() != "id" and self.is_counter
+                )
+                return not is_of_rows and (not many or (self.distinct_share > 0.03 and self.is_ids))
+            case "codes of parts" if self.is_amounts or self.is_flag:
+                return False
             case "codes":
                 is_key = many and self.distinct_share == 1
                 return not (self.is_flag or self.is_free_text or is_key or self.is_dates)

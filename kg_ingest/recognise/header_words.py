@@ -15,14 +15,15 @@ _WORDS = read_toml("header_words")
 _FILLERS = frozenset(_WORDS["fillers"].split())
 _MEANING = {word: meaning for meaning, words in _WORDS["meanings"].items() for word in words.split()}
 _JOINTS = ("", "s", "n", "en")  # between the halves of a German compound
-_SHORT_HALVES = ("wo", "id", "no", "nr", "pm", "dt", "cd", "by")
-_TELLING_IN_BRACKETS = {"planned", "start", "finish", "id", "code", "name", "hours"}
+_SHORT_HALVES = ("wo", "id", "no", "nr", "pm", "dt", "cd", "by", "eq")
+_TELLING_IN_BRACKETS = {"planned", "start", "finish", "id", "code", "name", "hours", "money"}
 
 
 @lru_cache(maxsize=4096)
 def meanings(header: str) -> frozenset[str]:
     name, bracketed = split_brackets(unnumbered(header))
-    return frozenset(_meanings(name)) | (_TELLING_IN_BRACKETS & set(_meanings(bracketed)))
+    found = frozenset(_meanings(name)) | (_TELLING_IN_BRACKETS & set(_meanings(bracketed)))
+    return found - {"money"} | {"cost"} if "money" in found else found  # `Parts $` is no part
 
 
 def unnumbered(header: str) -> str:
@@ -42,6 +43,7 @@ def rank(header: str, field: Field, also: Iterable[str] = ()) -> int | None:
 
 def _meanings(text: str) -> list[str]:
     text = unaccented(re.sub("#|\\b[nN]\\.? ?[°º]", " no ", re.sub("(?i)\\b[dl]['\u2019]", "", text)))
+    text = re.sub("(?:R|US)?[$€£]", " usd ", text)
     words = [word for word in snake_case(text).split("_") if word and word not in _FILLERS]
     found: list[str] = []
     while words:
@@ -56,6 +58,9 @@ def _split(word: str) -> tuple[str, ...]:
     """The meanings of the known words that make up this one, or none."""
     if word in _MEANING:
         return (_MEANING[word],)
+    for stem in (word.removesuffix(joint) for joint in _JOINTS):  # a plural, or half of `Auftrags-Nr.`
+        if len(stem) > 3 and stem in _MEANING:
+            return (_MEANING[stem],)
     for end in range(len(word) - 2, 1, -1) if len(word) <= LONGEST_WORD else ():
         head, tail = word[:end], word[end:]
         if head in _MEANING and _may_be_half(head):

@@ -18,8 +18,9 @@ from kg_ingest.recognise.contents import Column, columns_of, follows
 from kg_ingest.recognise.header_words import UNKNOWN, meanings
 from kg_ingest.recognise.inquiry import Inquiry
 from kg_ingest.recognise.knowledge import TABLES, VENDORS
-from kg_ingest.recognise.order_columns import find_by_contents, find_order_columns, likely
+from kg_ingest.recognise.order_columns import find_order_columns
 from kg_ingest.recognise.picks import as_pick
+from kg_ingest.recognise.unnamed_columns import find_by_contents, likely
 
 KnownOrders = Callable[[pd.Series], pd.Series]
 """Whether each of these keys is an order's."""

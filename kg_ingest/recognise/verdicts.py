@@ -8,6 +8,7 @@ from kg_ingest.read.sheets import matches
 from kg_ingest.recognise.inquiry import Inquiry
 from kg_ingest.recognise.work_words import (
     FAULT,
+    NO_FAILURE,
     REPAIR,
     ROUTINE,
     kinds_of_work,
@@ -23,6 +24,7 @@ UNCLEAR = "unclear"  # a failure only if it names one
 
 SAMPLE = 300  # orders of each type
 ENOUGH = 30  # orders, for a file to overrule what an earlier one showed
+LEAST_ORDERS = 8  # for their silence about faults to mean something
 MOVES_MUCH = 0.05  # of the failures
 MOST_QUESTIONS = 12
 LEAST_REPEATS, LEAST_DAYS, MOST_UNEVEN = 5, 6, 0.25
@@ -40,21 +42,20 @@ def judge_types(orders: pd.DataFrame, inquiry: Inquiry) -> dict[str, Ruling]:
     counts = orders["type"].value_counts()
     names = pd.Series(counts.index, dtype="str")
     said, named = said_of(names, inquiry), named_as(names, "types")
-    shuffled = orders.sample(frac=1, random_state=0) if len(orders) > SAMPLE else orders
-    open_types = names[said.isna() & ~named.isin([FAILURE, CANCELLED, IGNORED])]
-    shares = _shares(shuffled[shuffled["type"].isin(open_types)].groupby("type").head(SAMPLE))
+    is_open = said.isna() & ~named.isin([FAILURE, PREVENTIVE, CANCELLED, IGNORED]) & (names != "")
+    shares = _shares(orders) if is_open.any() else pd.DataFrame()
     earlier, rulings = inquiry.earlier.get("types", {}), {}
-    for name, verdict, by_name in zip(names, said, named, strict=True):
+    for name, verdict, by_name, is_judged in zip(names, said, named, is_open, strict=True):
         if pd.notna(verdict):
             rulings[name] = Ruling(verdict, "as you said")
-        elif by_name == PREVENTIVE and counts[name] >= ENOUGH and _belies(shares.loc[name]):
-            rulings[name] = Ruling(
-                UNCLEAR, "its name is of routine work and its texts are of faults", FAILURE
-            )
-        elif name not in shares.index or by_name == PREVENTIVE:
+        elif not name:
+            rulings[name] = Ruling(BY_TEXT, "by each order's text")
+        elif not is_judged:
             rulings[name] = Ruling(CORRECTIVE if by_name == FAILURE else by_name, "by its name")
+        elif by_name == "usually_preventive":
+            rulings[name] = _unless_belied(shares.loc[name], counts[name])
         else:
-            ruling = _by_evidence(name, shares.loc[name], usually_failure=pd.notna(by_name))
+            ruling = _by_evidence(shares.loc[name], shares["fault"].max(), usually_failure=pd.notna(by_name))
             if name in earlier and (counts[name] < ENOUGH or ruling.verdict == UNCLEAR):
                 ruling = Ruling(earlier[name], "as in earlier files of this kind")
             elif counts[name] >= ENOUGH and ruling.verdict != UNCLEAR:
@@ -88,7 +89,7 @@ def ask_where_it_matters(
         return
     counts = orders[column][doubtful].value_counts()
     for name in counts.index[counts >= 0.02 * counts.sum()][:MOST_QUESTIONS] if len(counts) else ():
-        ruling, its = rulings[name], orders[orders[column] == name]
+        ruling, its = rulings[name], orders[doubtful & (orders[column] == name)]
         choices = (FAILURE, PREVENTIVE, BY_TEXT, IGNORED) if column == "type" else (CANCELLED, BY_TEXT)
         texts = its["description"].fillna(its["code"]).dropna().value_counts().head(3)
         inquiry.ask(
@@ -114,6 +115,8 @@ def recurring(orders: pd.DataFrame) -> pd.Series:
     same = ["machine", "description"]
     found = pd.Series(False, index=orders.index)
     rows = orders[orders["description"].duplicated(keep=False) & orders["description"].notna()]
+    if len(rows) < LEAST_REPEATS:
+        return found
     group = rows.groupby(same).ngroup()
     rows = rows.assign(group=group)[group.map(group.value_counts()) >= LEAST_REPEATS].sort_values("date")
     gaps = rows.groupby("group")["date"].diff().dt.days
@@ -126,36 +129,51 @@ def recurring(orders: pd.DataFrame) -> pd.Series:
 
 def _shares(orders: pd.DataFrame) -> pd.DataFrame:
     """For each type, the shares of its orders that show each sign."""
-    work = kinds_of_work(orders["description"])
-    written = work.isin(ROUTINE) | (orders["code_kind"].notna() & (work != FAULT))
-    routine = written | orders["recurs"]
+    # Where every stop has a reason, having one says nothing: its words do.
+    is_telling = orders["code"].count() < 0.9 * len(orders) or orders["type"].nunique() == 1
+    some = orders.sample(frac=1, random_state=0).groupby("type").head(SAMPLE)
+    work = kinds_of_work(some["description"])
+    coded = some["code"].notna() & (is_telling | (kinds_of_work(some["code"]) == FAULT))
+    written = work.isin(ROUTINE) | (some["code_kind"].isin(ROUTINE) & (work != FAULT))
+    routine = written | some["recurs"]
+    other = (some["code_kind"] == NO_FAILURE) & ~routine
     signs = {
         "written": written,
-        "worded": work == FAULT,
         "routine": routine,
-        "fault": ~routine & ((work == FAULT) | orders["code"].notna()),
-        "repair": ~routine & (work == REPAIR) & orders["code"].isna(),
+        "other": other,
+        "worded": work == FAULT,
+        "fault": ~routine & ~other & ((work == FAULT) | coded),
+        "repair": ~routine & ~other & (work == REPAIR) & ~coded,
+        "silent": some["description"].isna() & some["code"].isna(),
     }
-    return pd.DataFrame(signs).groupby(orders["type"]).mean()
+    return pd.DataFrame(signs).groupby(some["type"]).mean().assign(orders=some["type"].value_counts())
 
 
-def _belies(shares: pd.Series) -> bool:
-    """Some plants call each repair that is no emergency Routine, or Planned."""
-    return bool(shares["worded"] >= 0.6 and shares["routine"] <= 0.05)
+def _unless_belied(shares: pd.Series, orders: int) -> Ruling:
+    if orders >= ENOUGH and shares["worded"] >= 0.5 and shares["routine"] <= 0.05:
+        return Ruling(UNCLEAR, "its name is of routine work and its texts are of faults", FAILURE)
+    return Ruling(PREVENTIVE, "by its name")
 
 
-def _by_evidence(name: str, shares: pd.Series, usually_failure: bool) -> Ruling:
+def _by_evidence(shares: pd.Series, most_faults: float, usually_failure: bool) -> Ruling:
+    """`most_faults` is the highest share of any type: where it is high, this file's words are understood."""
     routine, fault, broken = shares["routine"], shares["fault"], shares["fault"] + shares["repair"]
     how = "read as routine work" if shares["written"] >= routine / 2 else "recur at even intervals"
-    if name and ((routine >= 0.5 and fault <= 0.1) or (routine >= 0.25 and fault <= 0.02)):
+    if (routine >= 0.5 and fault <= 0.15) or (routine >= 0.25 and fault <= 0.05):
         return Ruling(PREVENTIVE, f"{routine:.0%} of its orders {how}")
-    if not name:
-        return Ruling(BY_TEXT, "by each order's text")
-    if fault >= 0.25 and broken >= 0.5 and routine <= 0.2:
+    if shares["other"] >= 0.5:
+        return Ruling(IGNORED, f"{shares['other']:.0%} of its stops are no matter for maintenance")
+    if (fault >= 0.25 and broken >= 0.5 and routine <= 0.2) or (fault >= 0.35 and routine <= 0.1):
         return Ruling(BY_TEXT, f"{broken:.0%} of its orders name a fault or a repair")
-    if routine + broken >= 0.8 and min(routine, fault) >= 0.1:
+    if routine + broken >= 0.8 and min(routine, fault) >= 0.15:
         return Ruling(BY_TEXT, f"by each order's text, as {routine:.0%} {how} and {broken:.0%} are repairs")
     if usually_failure and routine <= 0.2:
         return Ruling(BY_TEXT, "SAP's type for repairs")
+    is_told = shares["orders"] >= LEAST_ORDERS and shares["silent"] < 0.5 and most_faults >= 0.5
+    if is_told and fault <= 0.05 and broken <= 0.3:
+        return Ruling(
+            IGNORED, f"{fault:.0%} of its orders name a fault, where {most_faults:.0%} of another's do"
+        )
+    proposal = FAILURE if broken >= max(routine, 0.2) else PREVENTIVE if routine >= 0.1 else IGNORED
     reason = f"{fault:.0%} of them name a fault and {routine:.0%} {how}"
-    return Ruling(UNCLEAR, reason, FAILURE if fault > routine else PREVENTIVE)
+    return Ruling(UNCLEAR, reason, proposal if most_faults >= 0.5 or routine else FAILURE)

@@ -11,6 +11,7 @@ from kg_ingest.recognise.knowledge import read_toml
 SCHEDULED, CHORE, FAULT, REPAIR = "scheduled", "chore", "fault", "repair"
 NO_FAILURE = "no_failure"
 ROUTINE = (SCHEDULED, CHORE)
+FEW_TEXTS = 100
 
 _WORDS = read_toml("work_words")
 _WILDCARDS = {"*": "[a-z]*", "?": "[a-z]", "#": "[0-9]+", " ...": "(?: [a-z0-9]+){0,3}"}
@@ -21,12 +22,14 @@ def named_as(names: pd.Series, section: str) -> pd.Series:
     spaced = names.str.replace("([a-z])([A-Z])", r"\1 \2", regex=True)
     plain, found = _plain(spaced), pd.Series(None, names.index, dtype="str")
     for group in _WORDS[section]:
-        found = found.mask(found.isna() & plain.str.contains(_pattern(section, group)), group)
+        found = found.mask(found.isna() & plain.str.contains(_pattern(section, group)), group.split()[0])
     return found
 
 
 def kinds_of_work(texts: pd.Series) -> pd.Series:
     """SCHEDULED, CHORE, FAULT, REPAIR or nothing. A text that names a fault is never routine."""
+    if not texts.count():
+        return texts.astype("str")
     plain = _plain(texts).str.replace(_pattern("text", "things"), "thing", regex=True)
     routine = f"{_pattern('text', SCHEDULED)}|{_pattern('text', CHORE)}"
     rest = plain.str.replace(f"{_pattern('text', 'looking_for')}.*|{routine}", "", regex=True)
@@ -65,7 +68,8 @@ def _plain(texts: pd.Series) -> pd.Series:
         bare = lower[odd].str.replace("ß", "ss").str.normalize("NFKD")
         bare = bare.str.replace("[\u0300-\u036f]", "", regex=True)
         lower = lower.mask(odd, bare.str.replace("[^a-z0-9]+", " ", regex=True))
-    return lower
+    # Arrow compiles a pattern anew for each call, which for a few texts is most of the time.
+    return lower.fillna("").astype(object) if len(lower) <= FEW_TEXTS else lower
 
 
 @cache

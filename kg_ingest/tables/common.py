@@ -19,7 +19,8 @@ SAMPLE_ROWS = 5
 
 def records_of(node: Node, settled: pd.DataFrame, keys: pd.Series, ids: pd.Series) -> Records:
     """`settled` is indexed by key; `keys` and `ids` are those of each row in the file."""
-    spellings = commonest(pd.DataFrame({"wg_key": keys, "id": ids})).set_index("wg_key")["id"]
+    spellings = pd.DataFrame({"wg_key": keys, "id": ids})
+    spellings = (commonest(spellings) if len(keys) > len(settled) else spellings).set_index("wg_key")["id"]
     rows = (
         settled[[name for name in node.own_properties if name in settled]].rename_axis("wg_key").reset_index()
     )

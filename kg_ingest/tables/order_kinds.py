@@ -3,7 +3,7 @@
 import pandas as pd
 
 from cypher import schema
-from cypher.records import looked_up, typed
+from cypher.records import is_in, looked_up, typed
 from kg_ingest.read.sheets import matches
 from kg_ingest.recognise import verdicts
 from kg_ingest.recognise.contents import NO, YES
@@ -17,6 +17,7 @@ from kg_ingest.tables.rows import Rows
 TYPELESS = "wg_typeless_verdict"
 """From a file without types: it holds only for orders that have none in the graph either."""
 
+ONCE = ("once", "one time", "one-time", "one-off", "never", "does not repeat", "non-recurring", "ad hoc")
 _ONE_BY_ONE = {PREVENTIVE: "routine work, by its text", verdicts.IGNORED: "names no fault"}
 
 
@@ -28,8 +29,10 @@ def read_kinds(rows: Rows) -> dict[str, pd.Series]:
         said = rows.text("is_preventive").str.lower()
         names = rows.nothing().mask(said.isin(YES), "preventive").mask(said.isin(NO), "corrective")
         fields.setdefault("type", names)
-    if "plan" in rows.picks and "type" not in fields:
-        fields["type"] = rows.nothing().mask(rows.text("plan").notna(), "preventive")
+    elif "plan" in rows.picks:
+        plans = rows.filled(rows.text("plan")).str.lower()
+        fields["flagged_preventive"] = planned = plans.notna() & ~plans.isin([*NO, *ONCE])
+        fields.setdefault("type", rows.nothing().mask(planned, "preventive"))
     if "is_failure" in rows.picks:
         fields["flagged_failure"] = is_yes(rows, "is_failure")
     cancels = [is_yes(rows, "is_cancelled")] if "is_cancelled" in rows.picks else []
@@ -53,8 +56,10 @@ def judge(rows: Rows, orders: pd.DataFrame, codes: pd.Series) -> pd.DataFrame:
             "failure",
         ):  # in the product's own table, only a schedule outweighs that
             kinds = kinds.where(kinds == SCHEDULED)
-        routine = kinds[~kinds.index.isin(kinds.index[kinds.isna()])] if kinds.count() else kinds
-        said["wg_code_kind"] = looked_up(facts.index.to_series(), routine.dropna())
+        routine = kinds.dropna()
+        # One code of a failure outweighs the others of its order.
+        routine = routine[~is_in(routine.index.to_series(), kinds.index[kinds.isna()].to_series())]
+        said["wg_code_kind"] = looked_up(facts.index.to_series(), routine)
     statuses = _judge_statuses(rows, facts)
     cancelled = facts["status"].isin([name for name, one in statuses.items() if one.verdict == CANCELLED])
     if orders.columns.isin(["status", "flagged_cancelled"]).any():
@@ -94,7 +99,9 @@ def _judge_types(
 ) -> tuple[dict[str, Ruling], pd.Series]:
     types = facts["type"].fillna("")
     uncoded = facts[facts["code"].isna() & ~cancelled].dropna(subset=["machine", "date"])
-    recurs = verdicts.recurring(uncoded).reindex(facts.index, fill_value=False)
+    recurs = verdicts.recurring(uncoded[["machine", "date", "description"]]).reindex(
+        facts.index, fill_value=False
+    )
     evidence = facts.assign(type=types, code_kind=facts["wg_code_kind"], recurs=recurs)
     rulings = verdicts.judge_types(evidence, rows.inquiry)
     if "type" not in rows.picks and rulings.get("corrective", Ruling("", "")).verdict == CORRECTIVE:

@@ -144,6 +144,8 @@ def _fold_tasks(rows: Rows) -> None:
 
 def _told_apart(ids: pd.Series, facts: pd.DataFrame) -> pd.Series:
     """Where the numbers start again within the file, the later orders get `~2` and so on."""
+    if ids.is_unique:
+        return ids
     keys = keys_of(ids)
     left = facts[keys.duplicated(keep=False) & keys.notna()].dropna(subset=["machine", "date"])
     left, turn = left.sort_values("date", kind="stable"), 1

@@ -19,6 +19,8 @@ def is_attended() -> bool:
 
 
 def ask(questions: Sequence[Question]) -> list[str]:
+    readings = (f"{one.source} is read as {one.reading}." for one in questions if one.reading)
+    say(*dict.fromkeys(readings), aside=True)
     return [
         _answer(question, f"{number} of {len(questions)}") for number, question in enumerate(questions, 1)
     ]
