@@ -9,7 +9,8 @@ import hashlib
 import itertools
 import json
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from typing import Any, Self
 
@@ -64,7 +65,7 @@ class Entry:
         return hashlib.sha256(self.text.encode()).hexdigest()[:10]
 
     def packed(self, keys: Sequence[str]) -> pd.DataFrame:
-        return pd.DataFrame({"wg_key": keys, "content": [_packed(self.pages[key]) for key in keys]})
+        return pd.DataFrame({"wg_key": keys, "content": _each(_packed, [self.pages[key] for key in keys])})
 
     def write(self, graph: Writer) -> None:
         missing = sorted(self.pages.keys() - graph.ids(schema.PAGE).keys())
@@ -76,7 +77,7 @@ class Entry:
         table = pa.Table.from_pandas(frame, preserve_index=False).replace_schema_metadata().take(order)
         ends = [0, *(np.flatnonzero(np.diff(page_of.to_numpy()[order])) + 1), len(table)]
         pages = [table.slice(start, end - start) for start, end in itertools.pairwise(ends)]
-        keys = [_digest(page) for page in pages]
+        keys = _each(_digest, pages)
         self.pages.update(zip(keys, pages, strict=True))
         return keys
 
@@ -121,6 +122,11 @@ def _page_numbers(records: Records) -> pd.Series:
     rows = 2 ** max(0, round(math.log2(PAGE_BYTES / max(row_bytes, 1))))
     cuts = pd.util.hash_array(records.keys.to_numpy(object), categorize=False) % rows == 0
     return pd.Series(cuts.cumsum(), index=records.keys)
+
+
+def _each(work: Callable[[pa.Table], str], pages: list[pa.Table]) -> list[str]:
+    with ThreadPoolExecutor(pa.cpu_count()) as threads:
+        return list(threads.map(work, pages))
 
 
 def _digest(page: pa.Table) -> str:

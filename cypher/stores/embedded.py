@@ -26,6 +26,7 @@ from cypher.store import Reader, Store, Writer
 
 # Unless told, the engine reserves 8 TB of address space and most of the memory.
 ENGINE_LIMITS: dict[str, Any] = {"max_db_size": 2**36, "buffer_pool_size": 2**32}
+FEW_ROWS = 2_000  # COPY ends in a checkpoint, which takes longer than creating these one by one
 
 
 class EmbeddedStore(Store):
@@ -187,7 +188,10 @@ class _Engine(Writer):
             for link in links:
                 owned = link.pattern("n", f"r:`{link.type}`", f":{link.other.label}")
                 self.run(f"{match} MATCH {owned} DELETE r", rows=found)
-        if len(absent):
+        if 0 < len(absent) <= FEW_ROWS:
+            values = ", ".join(f"`{name}`: row_{name}" for name in absent.column_names)
+            self.run(f"LOAD FROM $rows CREATE (:{node.label} {{{values}}})", rows=_prefixed(absent))
+        elif len(absent):
             columns = ", ".join(f"`{name}`" for name in absent.column_names)
             self.run(f"COPY {node.label}({columns}) FROM $rows", rows=absent)
         for link, table in links.items():

@@ -4,7 +4,12 @@ import csv
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import accumulate, chain
 from statistics import mode
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from kg_ingest.errors import IngestError
 from kg_ingest.read import limits
@@ -14,13 +19,23 @@ _MOST_LINES = 30  # of a row that needs mending
 _MOST_QUOTES = 2 * limits.COLUMNS
 
 
-def split_rows(lines: list[str], separator: str) -> tuple[list[tuple[str, ...]], Sequence[int], list[int]]:
+def split_rows(lines: list[str], separator: str) -> tuple[pa.ListArray, Sequence[int], list[int]]:
     """The rows, the line on which each starts, and the lines of those that stay broken."""
+    texts, starts = pa.array(lines, pa.large_string()), range(1, len(lines) + 1)
+    if not pc.any(pc.match_substring(texts, '"')).as_py():
+        return pc.split_pattern(pc.utf8_rtrim(texts, "\n"), separator), starts, []
     with suppress(csv.Error):
         rows = list(map(tuple, csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)))
         if len(rows) == len(lines):
-            return rows, range(1, len(lines) + 1), []
-    return _split_row_by_row(lines, separator)
+            return _listed(rows), starts, []
+    rows, own_starts, broken = _split_row_by_row(lines, separator)
+    return _listed(rows), own_starts, broken
+
+
+def _listed(rows: list[tuple[str, ...]]) -> pa.ListArray:
+    """Three times as quick as Arrow is with the nested lists."""
+    ends = np.fromiter(accumulate(map(len, rows), initial=0), "int32")
+    return pa.ListArray.from_arrays(ends, pa.array(list(chain.from_iterable(rows)), pa.large_string()))
 
 
 def _split_row_by_row(lines: list[str], separator: str) -> tuple[list[tuple[str, ...]], list[int], list[int]]:

@@ -2,9 +2,7 @@
 
 import io
 import re
-from itertools import chain
 
-import numpy as np
 import pandas as pd
 import pyarrow as pa
 
@@ -33,9 +31,10 @@ def text_grid(content: bytes, encoding: str | None, recognise: Recognise) -> tup
         fits = {separator: _fit(lines, separator, recognise) for separator in SEPARATORS}
         separator = max(fits, key=fits.__getitem__) if any(fits.values()) else ","
     rows, starts, broken = split_rows(lines, separator)
-    top = find_header(rows, recognise).place
-    header, body, numbers = rows[top] if rows else (), rows[top + 1 :], pd.Index(starts[top + 1 :])
-    widths = pd.Series(np.fromiter(map(len, body), "int64"), index=numbers)
+    head = rows[: 2 * HEADER_WITHIN].to_pylist()
+    top = find_header(head, recognise).place
+    header, body, numbers = head[top] if head else (), rows[top + 1 :], pd.Index(starts[top + 1 :])
+    widths = pd.Series(body.value_lengths().to_numpy().astype("int64"), index=numbers)
     limits.check_shape(len(body), max(len(header), widths.to_numpy().max(initial=0)))
     cells = tidied(_columns(body, widths)).apply(unescaped)
     typed = pd.DataFrame(False, index=numbers, columns=cells.columns)
@@ -51,9 +50,9 @@ def _fit(lines: list[str], separator: str, recognise: Recognise) -> tuple[int, .
     return (header.lead, header.is_text, alike, width) if width > 1 else ()
 
 
-def _columns(rows: list[tuple[str, ...]], widths: pd.Series) -> pd.DataFrame:
+def _columns(rows: pa.ListArray, widths: pd.Series) -> pd.DataFrame:
     """Rows of any length as columns, without a Python object for each missing cell."""
-    cells = pd.array(pa.array(list(chain.from_iterable(rows)), pa.large_string()), dtype="str")
+    cells = pd.array(rows.flatten(), dtype="str")
     starts = widths.cumsum() - widths
     columns = {
         place: cells.take((starts + place).where(widths > place, -1).to_numpy(), allow_fill=True)

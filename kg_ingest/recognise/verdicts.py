@@ -37,13 +37,16 @@ class Ruling:
     proposal: str | None = None
 
 
-def judge_types(orders: pd.DataFrame, inquiry: Inquiry) -> dict[str, Ruling]:
-    """`orders` has `type` ("" for none), `description`, `code`, `code_kind` and `recurs`."""
+def judge_types(orders: pd.DataFrame, inquiry: Inquiry, has_failures: bool) -> dict[str, Ruling]:
+    """`orders` has `type` ("" for none), `description`, `code`, `code_kind` and `recurs`.
+
+    `has_failures` is whether the codes are those of a failure column, and not mere reasons.
+    """
     counts = orders["type"].value_counts()
     names = pd.Series(counts.index, dtype="str")
     said, named = said_of(names, inquiry), named_as(names, "types")
     is_open = said.isna() & ~named.isin([FAILURE, PREVENTIVE, CANCELLED, IGNORED]) & (names != "")
-    shares = _shares(orders) if is_open.any() else pd.DataFrame()
+    shares = _shares(orders, has_failures) if is_open.any() else pd.DataFrame()
     earlier, rulings = inquiry.earlier.get("types", {}), {}
     for name, verdict, by_name, is_judged in zip(names, said, named, is_open, strict=True):
         if pd.notna(verdict):
@@ -127,11 +130,13 @@ def recurring(orders: pd.DataFrame) -> pd.Series:
     return found
 
 
-def _shares(orders: pd.DataFrame) -> pd.DataFrame:
+def _shares(orders: pd.DataFrame, has_failures: bool) -> pd.DataFrame:
     """For each type, the shares of its orders that show each sign."""
-    # Where every stop has a reason, having one says nothing: its words do.
-    is_telling = orders["code"].count() < 0.9 * len(orders) or orders["type"].nunique() == 1
     some = orders.sample(frac=1, random_state=0).groupby("type").head(SAMPLE)
+    # Where every stop has a reason, or a type has one stock code, having it says nothing: its words do.
+    codes = some.groupby("type")["code"]
+    is_varied = (codes.transform("nunique") > 2) | (codes.transform("size") < LEAST_ORDERS)
+    is_telling = (is_varied & has_failures) | (orders["code"].count() < 0.9 * len(orders))
     work = kinds_of_work(some["description"])
     coded = some["code"].notna() & (is_telling | (kinds_of_work(some["code"]) == FAULT))
     written = work.isin(ROUTINE) | (some["code_kind"].isin(ROUTINE) & (work != FAULT))

@@ -14,7 +14,7 @@ ROUTINE = (SCHEDULED, CHORE)
 FEW_TEXTS = 100
 
 _WORDS = read_toml("work_words")
-_WILDCARDS = {"*": "[a-z]*", "?": "[a-z]", "#": "[0-9]+", " ...": "(?: [a-z0-9]+){0,3}"}
+_WILDCARDS = {"*": "[a-z]*", "?": "[a-z]", "#": "[0-9]+", " ...": "(?: [a-z0-9]+){0,2}"}
 
 
 def named_as(names: pd.Series, section: str) -> pd.Series:
@@ -31,10 +31,10 @@ def kinds_of_work(texts: pd.Series) -> pd.Series:
     if not texts.count():
         return texts.astype("str")
     plain = _plain(texts).str.replace(_pattern("text", "things"), "thing", regex=True)
-    routine = f"{_pattern('text', SCHEDULED)}|{_pattern('text', CHORE)}"
-    rest = plain.str.replace(f"{_pattern('text', 'looking_for')}.*|{routine}", "", regex=True)
+    rest = plain.str.replace(f"{_pattern('text', 'looking_for')}.*|{_pattern('text', 'no_fault')}", "", regex=True)
+    besides_chores = rest.str.replace(_pattern("text", CHORE), "", regex=True)
     found = pd.Series(None, texts.index, dtype="str")
-    for kind, text in ((FAULT, rest), (SCHEDULED, plain), (REPAIR, rest), (CHORE, plain)):
+    for kind, text in ((FAULT, rest), (SCHEDULED, plain), (REPAIR, besides_chores), (CHORE, plain)):
         found = found.mask(found.isna() & text.str.contains(_pattern("text", kind)), kind)
     return found
 

@@ -103,7 +103,7 @@ def _judge_types(
         facts.index, fill_value=False
     )
     evidence = facts.assign(type=types, code_kind=facts["wg_code_kind"], recurs=recurs)
-    rulings = verdicts.judge_types(evidence, rows.inquiry)
+    rulings = verdicts.judge_types(evidence, rows.inquiry, has_failures="failure" in rows.picks)
     if "type" not in rows.picks and rulings.get("corrective", Ruling("", "")).verdict == CORRECTIVE:
         rulings["corrective"] = Ruling(BY_TEXT, f"by the column {rows.picks['is_preventive']}")
     verdict = looked_up(types, pd.Series({name: one.verdict for name, one in rulings.items()}, dtype="str"))
