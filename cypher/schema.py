@@ -69,7 +69,7 @@ class Link:
 # The run and the length of a written-back list, so that a reader can tell that it has the whole of one.
 _LISTED = {"wg_run": TEXT, "wg_listed": INTEGER}
 
-MACHINE = Node("Machine", {"name": TEXT, "retired": TIME, **_LISTED})
+MACHINE = Node("Machine", {"name": TEXT, "retired": TIME, "wg_described": FLAG, **_LISTED})
 WORK_ORDER = Node(
     "WorkOrder",
     {

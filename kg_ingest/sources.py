@@ -104,10 +104,8 @@ class Opener:
             inquiry = Inquiry.about(sheet, self.options, given, self.settled.get(kind, {}))
             named = named_table(sheet.tabs[0]) if sheet.tabs and not self.options.table else None
             try:
-                table_here = named or table or inquiry.options.table
-                layout = find_layout(
-                    sheet if inquiry.options.columns else unfolded(sheet), table_here, inquiry.options
-                )
+                whole = sheet if inquiry.options.columns else unfolded(sheet)
+                layout = find_layout(whole, named or table, inquiry)
                 found.append(Found(layout, inquiry, bool(named)))
             except IngestError as error:
                 errors.append((len(sheet.cells), error))

@@ -30,6 +30,7 @@ def changes(tables: Mapping[Node | Link, pd.DataFrame]) -> Iterator[tuple[Node, 
     derived = failures["wg_derived"].astype("boolean").fillna(failures["wg_loads"].isna())
     for node, values in (
         (schema.FAILURE, pd.DataFrame({"wg_derived": derived})),
+        (schema.MACHINE, _described(tables)),
         (schema.WORK_ORDER, _verdicts(tables[schema.WORK_ORDER], tables[schema.FOUND])),
     ):
         tables[node] = tables[node].assign(**values)
@@ -48,6 +49,14 @@ def changes(tables: Mapping[Node | Link, pd.DataFrame]) -> Iterator[tuple[Node, 
             yield schema.PAGE, entry.packed(pages[start : start + PAGES_AT_ONCE])
         facts = {"wg_changed": load["started"], "wg_first_turn": turn, "wg_last_turn": turn}
         yield schema.LOAD, pd.DataFrame([{"wg_key": load["wg_key"], "wg_entry": entry.text, **facts}])
+
+
+def _described(tables: Mapping[Node | Link, pd.DataFrame]) -> pd.DataFrame:
+    """Only a table of machines gave any of these."""
+    machines = tables[schema.MACHINE]
+    owners = pd.concat([tables[link]["owner"] for link in links_of(schema.MACHINE)])
+    described = machines[["name", "retired"]].notna().any(axis=1) | is_in(machines["wg_key"], owners)
+    return described.astype("boolean").where(described).to_frame("wg_described")
 
 
 def _verdicts(orders: pd.DataFrame, found: pd.DataFrame) -> pd.DataFrame:

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from kg_ingest.names import split_brackets, squashed
 from kg_ingest.options import Pick
 from kg_ingest.read.sheets import Sheet
-from kg_ingest.recognise.contents import Column
-from kg_ingest.recognise.header_words import UNKNOWN, meanings, rank, unnumbered
+from kg_ingest.recognise.contents import TELLING, Column
+from kg_ingest.recognise.header_words import UNKNOWN, rank, unnumbered
 from kg_ingest.recognise.knowledge import TABLES
 from kg_ingest.recognise.picks import found
 
@@ -41,6 +41,17 @@ class Layout:
         taken = {h for pick in self.picks.values() if pick.first for h in pick.first} | self.barred
         return [column for header, column in self.columns.items() if header not in taken]
 
+    @property
+    def plain_columns(self) -> list[Column]:
+        """The free ones that hold names or text."""
+        filled = (column for column in self.free if not (column.is_empty or column.is_flag))
+        return [column for column in filled if not (column.is_dates or column.is_clock or column.is_amounts)]
+
+    @property
+    def is_telling(self) -> bool:
+        """Whether there are rows enough to judge a column by how its values recur."""
+        return len(self.sheet.cells) >= TELLING
+
     def column(self, name: str) -> Column | None:
         return self.columns[self.picks[name].columns[0]] if name in self.picks else None
 
@@ -50,6 +61,23 @@ class Layout:
             if pick := found(choice, self.sheet):
                 self.picks[fields.get(squashed(name), name)] = pick
         self.named = set(self.picks)
+
+    def take_earlier(self, picks: Mapping[str, Pick]) -> None:
+        """What a larger file of this kind showed holds, so that a day's file is read as the year's was."""
+        usual = {
+            name: its
+            for name, pick in picks.items()
+            if name not in self.named and (its := found(pick, self.sheet))
+        }
+        taken = {header for pick in usual.values() for header in pick.columns}
+        named = {header for name in self.named for header in self.picks[name].columns}
+        own = {
+            name: pick
+            for name, pick in self.picks.items()
+            if name in self.named or not taken & set(pick.columns)
+        }
+        self.picks = own | {name: pick for name, pick in usual.items() if not named & set(pick.first)}
+        self.doubts = {name: headers for name, headers in self.doubts.items() if name not in usual}
 
     def take(self, name: str, *columns: Column | None) -> None:
         """The first of these that is filled, unless the field is settled."""
@@ -74,7 +102,7 @@ class Layout:
                 ranked.append((OWN_NAME, column))
             elif bare(column.header) in names:
                 ranked.append((KNOWN_NAME, column))
-            elif loosely or UNKNOWN not in meanings(column.header):
+            elif loosely or UNKNOWN not in column.meanings:
                 place = rank(column.header, wanted, table.also)
                 if place is not None and column.holds(wanted.holds):
                     ranked.append((place, column))
@@ -86,9 +114,9 @@ class Layout:
         """The column whose header is this field's with one of these meanings: `Asset name` to `Asset #`."""
         if not (column := self.column(name)):
             return None
-        stem = meanings(column.header) - {"id", "code", "tag", "date"}
+        stem = column.meanings - {"id", "code", "tag", "date"}
         for other in self.free:
-            has = meanings(other.header)
+            has = other.meanings
             if has & set(added) and has - {*added, "code"} == stem and not other.is_empty:
                 return other
         return None

@@ -6,7 +6,7 @@ import pandas as pd
 
 from kg_ingest.parse.dates import looks_like_dates
 from kg_ingest.parse.durations import split_durations
-from kg_ingest.parse.numbers import NUMBER, tidy_numbers
+from kg_ingest.parse.numbers import NUMBER, read_numbers, tidy_numbers
 from kg_ingest.read.sheets import Sheet
 from kg_ingest.recognise.header_words import meanings
 
@@ -31,7 +31,7 @@ CLOCK = r"(?i)[0-2]?\d[:h][0-5]\d(?::[0-5]\d(?:\.\d+)?)?(?: ?[ap]\.?m\.?)?"
 
 class Column:
     def __init__(self, header: str, cells: pd.Series) -> None:
-        self.header, self.cells = header, cells
+        self.header, self.cells, self.meanings = header, cells, meanings(header)
 
     @cached_property
     def sample(self) -> pd.Series:
@@ -64,7 +64,7 @@ class Column:
         if _mostly(some.str.match(r"\d{4}-\d\d-\d\d")):
             return True
         if _mostly(some.str.fullmatch(r"[2-6]\d{4}(?:[.,]\d+)?")):  # a spreadsheet's days, or ids
-            return "date" in meanings(self.header)
+            return "date" in self.meanings
         return _mostly(some.str.contains(r"[-/. ].*[-/. ]|\d{8}|\d[A-Za-z]{3}\d")) and _mostly(
             looks_like_dates(some)
         )
@@ -73,13 +73,22 @@ class Column:
     def is_clock(self) -> bool:
         return _mostly(self.sample.str.fullmatch(CLOCK))
 
+    @property
+    def is_time_of_day(self) -> bool:
+        """Lengths of time are written alike, but are mostly short, and some pass 24 hours."""
+        if not self.is_clock or self.meanings & {"hours", "duration", "planned", "total"}:
+            return False
+        hours = self.sample.str.extract(r"^(\d+)")[0].astype("float64")
+        return bool(hours.max() < 24 and (len(hours) < TELLING or hours.median() >= 6))
+
     @cached_property
     def is_flag(self) -> bool:
         return not self.is_empty and bool(self.sample.str.lower().isin(YES + NO).all())
 
     @cached_property
     def is_numbers(self) -> bool:
-        return _mostly(tidy_numbers(self.sample).str.fullmatch(NUMBER))
+        some = self.sample.iloc[:: max(1, len(self.sample) // 40)]
+        return _mostly(some.str.contains("[0-9]")) and _mostly(read_numbers(some, ".").notna())
 
     @cached_property
     def is_ids(self) -> bool:
@@ -90,6 +99,15 @@ class Column:
     @property
     def is_amounts(self) -> bool:
         return self.is_numbers and bool(self.sample.str.contains(r"[.,]\d\d?(?: |$)|[$€£]").mean() > 0.1)
+
+    @property
+    def is_money(self) -> bool:
+        return self.is_numbers and _mostly(self.sample.str.contains("[$€£]"))
+
+    @property
+    def is_stock_words(self) -> bool:
+        """Picked from a short list, not typed."""
+        return len(self.sample) >= TELLING and self.distinct_share < 0.15 and not self.is_wordy
 
     @property
     def is_counter(self) -> bool:
@@ -119,7 +137,11 @@ class Column:
                 return self.is_numbers
             case "durations":
                 numbers = tidy_numbers(split_durations(self.sample)[0]).str.fullmatch(NUMBER)
-                return _mostly(numbers) and not self.is_dates
+                return (
+                    _mostly(numbers)
+                    and not self.is_dates
+                    and not (len(self.sample) >= TELLING and self.is_time_of_day)
+                )
         return self._holds_words(kind)
 
     def shown(self, most: int = 3) -> str:
@@ -131,10 +153,10 @@ class Column:
         says_yes_or_no = self.is_flag and not self.sample.str.fullmatch(r"\w").all()
         match kind:
             case "numbers of orders":
-                is_of_rows = (
-                    meanings(self.header) == {"id"} and self.header.lower() != "id" and self.is_counter
-                )
+                is_of_rows = self.meanings == {"id"} and self.header.lower() != "id" and self.is_counter
                 return not is_of_rows and (not many or (self.distinct_share > 0.03 and self.is_ids))
+            case "names of machines" if self.meanings == {"unit"}:  # as likely kg, or a department
+                return self.is_ids
             case "codes of parts" if self.is_amounts or self.is_flag:
                 return False
             case "codes":

@@ -1,6 +1,7 @@
 """What a header means, by its words: `Asset #`, `AssetNumber` and `Anlagennummer` are all a machine's id."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from functools import lru_cache
 
@@ -11,9 +12,20 @@ UNKNOWN = "?"
 LONGEST_PHRASE = 3
 LONGEST_WORD = 40
 
+LEAST_HALF = 5  # letters
+
+
+def _stem(word: str) -> str:
+    """Without the ending of a plural, a gender, or half a compound: `Criada`, `Horas`, `Auftrags-`."""
+    return re.sub("(?<=.{4})(?:[aeo]{0,2}s?|e?n)$", "", word, count=1)
+
+
 _WORDS = read_toml("header_words")
 _FILLERS = frozenset(_WORDS["fillers"].split())
 _MEANING = {word: meaning for meaning, words in _WORDS["meanings"].items() for word in words.split()}
+_STEMS = {(_stem(word), meaning) for word, meaning in _MEANING.items() if len(word) > 3}
+_SENSES = Counter(stem for stem, _ in _STEMS)
+_BY_STEM = {stem: meaning for stem, meaning in _STEMS if _SENSES[stem] == 1}
 _JOINTS = ("", "s", "n", "en")  # between the halves of a German compound
 _SHORT_HALVES = ("wo", "id", "no", "nr", "pm", "dt", "cd", "by", "eq")
 _TELLING_IN_BRACKETS = {"planned", "start", "finish", "id", "code", "name", "hours", "money"}
@@ -48,7 +60,7 @@ def _meanings(text: str) -> list[str]:
     found: list[str] = []
     while words:
         length = next((n for n in range(LONGEST_PHRASE, 1, -1) if "".join(words[:n]) in _MEANING), 1)
-        found += _split("".join(words[:length])) or [UNKNOWN]
+        found += _split("".join(words[:length])) or _known_half("".join(words[:length]))
         del words[:length]
     return found
 
@@ -58,9 +70,8 @@ def _split(word: str) -> tuple[str, ...]:
     """The meanings of the known words that make up this one, or none."""
     if word in _MEANING:
         return (_MEANING[word],)
-    for stem in (word.removesuffix(joint) for joint in _JOINTS):  # a plural, or half of `Auftrags-Nr.`
-        if len(stem) > 3 and stem in _MEANING:
-            return (_MEANING[stem],)
+    if _stem(word) in _BY_STEM:
+        return (_BY_STEM[_stem(word)],)
     for end in range(len(word) - 2, 1, -1) if len(word) <= LONGEST_WORD else ():
         head, tail = word[:end], word[end:]
         if head in _MEANING and _may_be_half(head):
@@ -68,6 +79,12 @@ def _split(word: str) -> tuple[str, ...]:
                 if _may_be_half(rest) and _split(rest):
                     return (_MEANING[head], *_split(rest))
     return ()
+
+
+def _known_half(word: str) -> tuple[str, ...]:
+    """A compound is of the kind that its last word says: `Fortschrittsstatus` is some status."""
+    ends = (word[start:] for start in range(3, len(word) - LEAST_HALF + 1))
+    return (UNKNOWN, *next(((_MEANING[end],) for end in ends if end in _MEANING), ()))
 
 
 def _may_be_half(word: str) -> bool:

@@ -37,6 +37,7 @@ class Vendor:
     fields: Mapping[str, Sequence[str]] = field(default_factory=dict)
     sums: Sequence[str] = ()
     misleading: Sequence[str] = ()
+    flags: Sequence[str] = ()
     cancelled: Mapping[str, Sequence[str]] = field(default_factory=dict)
 
 

@@ -8,7 +8,7 @@ import pandas as pd
 from cypher.keys import keys_of
 from kg_ingest.errors import IngestError
 from kg_ingest.names import listed, split_brackets, squashed, unaccented
-from kg_ingest.options import Pick, ReadOptions
+from kg_ingest.options import Pick
 from kg_ingest.parse.properties import SI_UNITS, property_name
 from kg_ingest.read import limits
 from kg_ingest.read.files import Recognise
@@ -18,9 +18,8 @@ from kg_ingest.recognise.contents import Column, columns_of, follows
 from kg_ingest.recognise.header_words import UNKNOWN, meanings
 from kg_ingest.recognise.inquiry import Inquiry
 from kg_ingest.recognise.knowledge import TABLES, VENDORS
-from kg_ingest.recognise.order_columns import find_order_columns
+from kg_ingest.recognise.orders import find_by_contents, find_by_headers, proposals
 from kg_ingest.recognise.picks import as_pick
-from kg_ingest.recognise.unnamed_columns import find_by_contents, likely
 
 KnownOrders = Callable[[pd.Series], pd.Series]
 """Whether each of these keys is an order's."""
@@ -44,15 +43,17 @@ def named_table(name: str) -> str | None:
     return next((table for table in TABLES if squashed(table) == squashed(name)), None)
 
 
-def find_layout(sheet: Sheet, table: str | None, options: ReadOptions) -> Layout:
+def find_layout(sheet: Sheet, table: str | None, inquiry: Inquiry) -> Layout:
     """The layout may still lack a field or have doubts: see `ask_about`."""
-    columns = columns_of(sheet)
+    columns, options = columns_of(sheet), inquiry.options
+    earlier = {name: Pick(**pick) for name, pick in inquiry.earlier.get("columns", {}).items()}
+    table = table or options.table or ("work_orders" if earlier else None)
 
     def as_table(name: str) -> Layout:
         layout = Layout(name, sheet, columns)
         layout.take_named(options.columns)
         if name == "work_orders":
-            find_order_columns(layout)
+            find_by_headers(layout)
         else:
             _find_columns(layout)
         return layout
@@ -61,6 +62,7 @@ def find_layout(sheet: Sheet, table: str | None, options: ReadOptions) -> Layout
     if layout.table == "work_orders":
         layout.supplied |= {"machine"} if options.machine else set()
         find_by_contents(layout)
+        layout.take_earlier(earlier)
     return layout
 
 
@@ -82,14 +84,22 @@ def adds_to_orders(layout: Layout, known: KnownOrders) -> None:
 
 def ask_about(layout: Layout, inquiry: Inquiry) -> None:
     """Where a column is proposed, it is picked meanwhile."""
+    if layout.table == "work_orders" and layout.is_telling and "date" not in layout.supplied:
+        # Which dates fill the first one's gaps is each file's own matter.
+        usual = {
+            name: pick for name, pick in layout.picks.items() if name not in {"date", "time", *layout.named}
+        }
+        inquiry.showed["columns"] = {
+            name: pick.model_dump(exclude_defaults=True) for name, pick in usual.items()
+        }
     for name, headers in layout.doubts.items():
-        samples = [layout.columns[header].shown() for header in headers]
+        samples = [layout.columns[header].shown() for header in headers if header in layout.columns]
         inquiry.ask(
             f"More than one column could be the {name}.", "columns", *headers, name=name, samples=samples
         )
     for need in layout.missing:
         name = need.rpartition("|")[2]
-        proposed = likely(layout, name)[:PROPOSALS] if layout.table == "work_orders" else []
+        proposed = proposals(layout, name)[:PROPOSALS] if layout.table == "work_orders" else []
         problem = f"Read as {layout.table}, it has no column for {need.replace('|', ' or ')}."
         asks_machine = name == "machine" and layout.table == "work_orders"
         inquiry.ask(
@@ -107,9 +117,7 @@ def ask_about(layout: Layout, inquiry: Inquiry) -> None:
 
 def _within_sites(layout: Layout, proposed: list[Column]) -> list[str]:
     """Node 7 of one system is not node 7 of the next."""
-    sites = [
-        c for c in layout.columns.values() if meanings(c.header) - {"id", "name"} in ({"site"}, {"system"})
-    ]
+    sites = [c for c in layout.columns.values() if c.meanings - {"id", "name"} in ({"site"}, {"system"})]
     return [f"{site.header}+{one.header}" for site in sites[:1] for one in proposed if not follows(site, one)]
 
 
@@ -128,10 +136,10 @@ def _find_columns(layout: Layout) -> None:
 def _widen_failure(layout: Layout) -> None:
     """An FMEA has no codes: a row is one cause of one way in which one component fails."""
     mode = layout.column("failure")
-    if not mode or "failure" in layout.named or "mode" not in meanings(mode.header):
+    if not mode or "failure" in layout.named or "mode" not in mode.meanings:
         return
-    things = [c.header for c in layout.free if meanings(c.header) - {"minor"} == {"component"}]
-    causes = [c.header for c in layout.free if "cause" in meanings(c.header)][:1]
+    things = [c.header for c in layout.free if c.meanings - {"minor"} == {"component"}]
+    causes = [c.header for c in layout.free if "cause" in c.meanings][:1]
     if things and mode.distinct_share < 1:
         layout.picks["failure"] = Pick(join=(*things[-2:], mode.header, *causes), separator=": ")
         layout.take("name", mode)
@@ -161,7 +169,7 @@ def _likeliest(as_table: Callable[[str], Layout]) -> Layout:
 
 def _is_numbered(orders: Layout) -> bool:
     numbers = orders.column("notification") or orders.column("work_order")
-    return numbers is not None and meanings(numbers.header) != {"id"}
+    return numbers is not None and numbers.meanings != {"id"}
 
 
 def _is_register(orders: Layout) -> bool:
@@ -169,7 +177,7 @@ def _is_register(orders: Layout) -> bool:
     machine, date = orders.column("machine"), orders.column("date")
     if not machine or _is_numbered(orders) or orders.picks.keys() & {"failure", "cause", "downtime_hours"}:
         return False
-    if date and meanings(date.header) - {"date", "time"} not in ({"created"}, {"start"}):
+    if date and date.meanings - {"date", "time"} not in ({"created"}, {"start"}):
         return False
     signs = any(meanings(header) & {"register", "parent", "valid"} for header in orders.columns)
     return machine.distinct_share > 0.75 and (signs or _is_in_name("machines", orders.sheet))

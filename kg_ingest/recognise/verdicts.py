@@ -8,7 +8,6 @@ from kg_ingest.read.sheets import matches
 from kg_ingest.recognise.inquiry import Inquiry
 from kg_ingest.recognise.work_words import (
     FAULT,
-    NO_FAILURE,
     REPAIR,
     ROUTINE,
     kinds_of_work,
@@ -141,7 +140,7 @@ def _shares(orders: pd.DataFrame, has_failures: bool) -> pd.DataFrame:
     coded = some["code"].notna() & (is_telling | (kinds_of_work(some["code"]) == FAULT))
     written = work.isin(ROUTINE) | (some["code_kind"].isin(ROUTINE) & (work != FAULT))
     routine = written | some["recurs"]
-    other = (some["code_kind"] == NO_FAILURE) & ~routine
+    other = some["code_kind"].notna() & ~some["code_kind"].isin(ROUTINE) & ~routine
     signs = {
         "written": written,
         "routine": routine,

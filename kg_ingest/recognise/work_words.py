@@ -31,7 +31,9 @@ def kinds_of_work(texts: pd.Series) -> pd.Series:
     if not texts.count():
         return texts.astype("str")
     plain = _plain(texts).str.replace(_pattern("text", "things"), "thing", regex=True)
-    rest = plain.str.replace(f"{_pattern('text', 'looking_for')}.*|{_pattern('text', 'no_fault')}", "", regex=True)
+    rest = plain.str.replace(
+        f"{_pattern('text', 'looking_for')}.*|{_pattern('text', 'no_fault')}", "", regex=True
+    )
     besides_chores = rest.str.replace(_pattern("text", CHORE), "", regex=True)
     found = pd.Series(None, texts.index, dtype="str")
     for kind, text in ((FAULT, rest), (SCHEDULED, plain), (REPAIR, besides_chores), (CHORE, plain)):

@@ -15,6 +15,7 @@ def read_machines(rows: Rows) -> Records:
     parents = rows.text("parent")
     fields = rows.has(name=rows.text("name"), retired=rows.dates("retired"), parent=parents)
     records, keys = _described(rows, schema.MACHINE, "machine", fields)
+    records.rows["wg_described"] = True
     if "parent" in fields:
         add_links(records, schema.PART_OF, keys, parents.mask(keys_of(parents) == keys))
     return records

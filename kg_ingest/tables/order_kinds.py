@@ -7,10 +7,19 @@ from cypher.records import is_in, looked_up, typed
 from kg_ingest.read.sheets import matches
 from kg_ingest.recognise import verdicts
 from kg_ingest.recognise.contents import NO, YES
-from kg_ingest.recognise.counting import counted
+from kg_ingest.recognise.counting import OTHER_STOP, counted
 from kg_ingest.recognise.knowledge import VENDORS
-from kg_ingest.recognise.verdicts import BY_TEXT, CANCELLED, CORRECTIVE, FAILURE, PREVENTIVE, UNCLEAR, Ruling
-from kg_ingest.recognise.work_words import SCHEDULED, kinds_of_codes
+from kg_ingest.recognise.verdicts import (
+    BY_TEXT,
+    CANCELLED,
+    CORRECTIVE,
+    FAILURE,
+    IGNORED,
+    PREVENTIVE,
+    UNCLEAR,
+    Ruling,
+)
+from kg_ingest.recognise.work_words import SCHEDULED, kinds_of_codes, named_as
 from kg_ingest.tables.order_lines import is_yes
 from kg_ingest.tables.rows import Rows
 
@@ -18,7 +27,7 @@ TYPELESS = "wg_typeless_verdict"
 """From a file without types: it holds only for orders that have none in the graph either."""
 
 ONCE = ("once", "one time", "one-time", "one-off", "never", "does not repeat", "non-recurring", "ad hoc")
-_ONE_BY_ONE = {PREVENTIVE: "routine work, by its text", verdicts.IGNORED: "names no fault"}
+_ONE_BY_ONE = {PREVENTIVE: "routine work, by its text", IGNORED: "names no fault, or another kind of stop"}
 
 
 def read_kinds(rows: Rows) -> dict[str, pd.Series]:
@@ -35,13 +44,13 @@ def read_kinds(rows: Rows) -> dict[str, pd.Series]:
         fields.setdefault("type", rows.nothing().mask(planned, "preventive"))
     if "is_failure" in rows.picks:
         fields["flagged_failure"] = is_yes(rows, "is_failure")
-    cancels = [is_yes(rows, "is_cancelled")] if "is_cancelled" in rows.picks else []
-    for name, values in VENDORS[rows.layout.vendor].cancelled.items() if rows.layout.vendor else ():
-        if column := rows.sheet.find(name):
-            rows.used.add(column)
-            cancels.append(matches(rows.cells[column], values))
-    if cancels:
+    if cancels := _cancelling_columns(rows):
         fields["flagged_cancelled"] = pd.concat(cancels, axis=1).any(axis=1)
+    # In a log of stops, each has a reason, and many reasons are production's.
+    if rows.picks.keys() & {"failure", "downtime_hours", "cost"} == {"downtime_hours"}:
+        classes = rows.text("cause_group").fillna(rows.text("stop_class"))
+        if classes.count():
+            fields["flagged_other_stop"] = _is_named(classes, "types", IGNORED)
     return fields
 
 
@@ -50,16 +59,9 @@ def judge(rows: Rows, orders: pd.DataFrame, codes: pd.Series) -> pd.DataFrame:
     facts = typed(orders, schema.WORK_ORDER.own_properties).assign(machine=orders.get("machine"))
     facts["code"] = looked_up(facts.index.to_series(), codes)
     said = {}
-    if rows.picks.keys() & {"failure", "cause"}:
-        kinds = kinds_of_codes(codes)
-        if rows.columns("failure") == (
-            "failure",
-        ):  # in the product's own table, only a schedule outweighs that
-            kinds = kinds.where(kinds == SCHEDULED)
-        routine = kinds.dropna()
-        # One code of a failure outweighs the others of its order.
-        routine = routine[~is_in(routine.index.to_series(), kinds.index[kinds.isna()].to_series())]
-        said["wg_code_kind"] = looked_up(facts.index.to_series(), routine)
+    if rows.picks.keys() & {"failure", "cause"} or "flagged_other_stop" in orders:
+        kinds = looked_up(facts.index.to_series(), _routine_codes(rows, codes))
+        said["wg_code_kind"] = kinds.mask(_flag(orders, "other_stop"), OTHER_STOP)
     statuses = _judge_statuses(rows, facts)
     cancelled = facts["status"].isin([name for name, one in statuses.items() if one.verdict == CANCELLED])
     if orders.columns.isin(["status", "flagged_cancelled"]).any():
@@ -85,6 +87,32 @@ def judge(rows: Rows, orders: pd.DataFrame, codes: pd.Series) -> pd.DataFrame:
         )
     has_types = orders.columns.isin(["type", "flagged_failure"]).any()
     return orders.assign(**said, **{"wg_type_verdict" if has_types else TYPELESS: verdict})
+
+
+def _cancelling_columns(rows: Rows) -> list[pd.Series]:
+    """Beside the status: a flag, a second status, or a vendor's own."""
+    cancels = [is_yes(rows, "is_cancelled")] if "is_cancelled" in rows.picks else []
+    if "other_status" in rows.picks:
+        cancels.append(_is_named(rows.text("other_status"), "statuses", CANCELLED))
+    for name, values in VENDORS[rows.layout.vendor].cancelled.items() if rows.layout.vendor else ():
+        if column := rows.sheet.find(name):
+            rows.used.add(column)
+            cancels.append(matches(rows.cells[column], values))
+    return cancels
+
+
+def _is_named(cells: pd.Series, section: str, group: str) -> pd.Series:
+    names = cells.dropna().drop_duplicates()
+    return is_in(cells, names[named_as(names, section) == group])
+
+
+def _routine_codes(rows: Rows, codes: pd.Series) -> pd.Series:
+    """The kind of each order's code, unless the order also has one of a failure."""
+    kinds = kinds_of_codes(codes)
+    if rows.columns("failure") == ("failure",):
+        kinds = kinds.where(kinds == SCHEDULED)  # the user has called the others failures
+    routine = kinds.dropna()
+    return routine[~is_in(routine.index.to_series(), kinds.index[kinds.isna()].to_series())]
 
 
 def _judge_statuses(rows: Rows, facts: pd.DataFrame) -> dict[str, Ruling]:

@@ -19,12 +19,15 @@ SHARED_IDS = 0.1  # of the machines
 def gather(rows: Rows) -> None:
     """Fill in what the further rows of an order leave empty, and leave out the rows that are no order."""
     _continue_orders(rows)
-    of_work = {"work_order", "notification", "type", "description"}
+    of_work = {"work_order", "notification", "type", "description", "is_preventive"}
     if "is_failure" in rows.picks and not rows.picks.keys() & of_work:  # a log of states
         rows.leave_out(~is_yes(rows, "is_failure"), "record no failure")
     if "machine" in rows.picks:
         _blank_placeholders(rows)
         rows.leave_out(rows.text("machine", whole=True).isna(), "concern no machine")
+        own, *places = rows.picks["machine"].first or ("",)
+        if places and (placed := int(rows.cells[own].isna().sum())):
+            rows.report.notes.append(f"Rows without {own}, which count for their {places[0]}: {placed:,}.")
     if {"is_task", "parent_order"} <= rows.picks.keys():
         tasks, parents = is_yes(rows, "is_task"), keys_of(rows.text("parent_order"))
         orphans = tasks & ~is_in(parents, keys_of(rows.text("work_order")[~tasks]))
@@ -70,8 +73,10 @@ def total_lines(rows: Rows, keys: pd.Series, orders: pd.DataFrame) -> pd.DataFra
     is_lined = (~cells.drop(columns=list(own)).duplicated()).groupby(keys[shared]).transform("sum") > 1
     lines = orders[shared][is_lined & ~cells.duplicated()].groupby(keys)
     orders = orders.copy()
+    kinds = [column.meanings for column in rows.layout.columns.values()]
+    are_cost_lines = "is_task" in rows.picks or {"cost", "type"} in kinds or {"cost", "category"} in kinds
     for name in figures:
-        varies = (lines[name].nunique() > 1).any() or (name == "cost" and "is_task" in rows.picks)
+        varies = (lines[name].nunique() > 1).any() or (name == "cost" and are_cost_lines)
         if varies and (name != "downtime_hours" or "part" not in rows.picks):
             totals = lines[name].min() if name == "date" else lines[name].sum(min_count=1).round(9)
             orders[name] = looked_up(keys, totals).fillna(orders[name])

@@ -6,6 +6,7 @@ from cypher import schema
 from cypher.keys import keys_of
 from cypher.records import Records
 from kg_ingest.errors import IngestError
+from kg_ingest.names import snake_case
 from kg_ingest.tables import order_lines
 from kg_ingest.tables.common import add_links, keep_sample, records_of
 from kg_ingest.tables.downtime import read_downtime
@@ -66,13 +67,21 @@ def _fields(rows: Rows) -> pd.DataFrame:
         fields["machine"] = rows.nothing().fillna(rows.options.machine or "?")
     if "date" in rows.picks:
         fields["date"] = rows.dates("date", required=True) + _time_of_day(rows)
-    fields |= rows.has(description=rows.text("description"), cost=rows.numbers("cost")) | read_kinds(rows)
+    fields |= rows.has(description=rows.text("description"), cost=_cost(rows)) | read_kinds(rows)
     if (hours := read_downtime(rows, fields.get("date"))) is not None:
         fields["downtime_hours"] = hours
     if {"notification", "work_order"} <= rows.picks.keys():
         numbers = order_lines.with_site(rows, rows.text("work_order"))
         fields["wg_alias"] = keys_of(numbers).where(rows.text("notification").notna())
     return pd.DataFrame(fields, index=rows.cells.index)
+
+
+def _cost(rows: Rows) -> pd.Series:
+    costs = {column: rows.column_numbers(column) for column in rows.columns("cost")}
+    for column in costs:
+        if snake_case(column).endswith(("_cents", "_centavos", "_centimes")):
+            costs[column] /= 100
+    return rows.summed("cost", costs)
 
 
 def _time_of_day(rows: Rows) -> pd.Series | pd.Timedelta:

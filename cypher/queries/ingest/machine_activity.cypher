@@ -7,5 +7,4 @@ WITH m,
      count(DISTINCT CASE WHEN w.corrective AND NOT coalesce(f.ignore, false) THEN w.wg_key END) AS events,
      max(CASE WHEN w.date <= $now THEN w.date END) AS newest
 RETURN m.id AS machine, m.retired AS retired, events, newest AS last,
-       m.name IS NOT NULL OR m.retired IS NOT NULL OR EXISTS { MATCH (m)-[:HAS]->(:Attribute) }
-           OR EXISTS { MATCH (m)-[:PART_OF]-(:Machine) } AS described
+       coalesce(m.wg_described, false) OR EXISTS { MATCH (m)<-[:PART_OF]-(:Machine) } AS described

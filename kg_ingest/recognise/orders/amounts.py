@@ -1,0 +1,52 @@
+"""The columns of an order's downtime and cost."""
+
+import pandas as pd
+
+from kg_ingest.options import Pick
+from kg_ingest.parse.durations import hours_in
+from kg_ingest.parse.numbers import read_numbers
+from kg_ingest.recognise.columns import OWN_NAME, Layout
+from kg_ingest.recognise.contents import SAMPLE, Column
+from kg_ingest.recognise.header_words import UNKNOWN
+
+_LENGTHS = {"hours", "duration", "time"}
+_OF_ANY_SUM = {UNKNOWN, "total", "value", "actual", "order", "work"}
+
+
+def take_downtime(layout: Layout) -> None:
+    """A bare Duration may be the work's, so any column of downtime comes before it."""
+    known = {column: place for place, column in layout.candidates("downtime_hours")}
+    loose = [column for _, column in layout.candidates("downtime_hours", loosely=True) if column not in known]
+    stops = [c for c in loose if "downtime" in c.meanings and (not known or c.meanings & _LENGTHS)]
+    if stops and not any(place == OWN_NAME or "downtime" in c.meanings for c, place in known.items()):
+        layout.take("downtime_hours", stops[0])
+    layout.take_best("downtime_hours")
+    if "downtime_hours" in layout.picks:
+        units = [column for column in layout.free if "unit" in column.meanings and not column.is_empty]
+        layout.take("downtime_unit", *[c for c in units if all(map(hours_in, c.sample.unique()))][:1])
+
+
+def take_cost(layout: Layout) -> None:
+    """The total, else its shares added up."""
+    layout.take_best("cost")
+    if "cost" in layout.picks:
+        return
+    shares = [column for _, column in layout.candidates("cost_share", loosely=True)]
+    sums = [c for c in layout.free if c.meanings <= _OF_ANY_SUM and not c.is_empty and c.is_numbers]
+    loose = [column for _, column in layout.candidates("cost", loosely=True) if column not in shares]
+    loose += [c for c in sums if c.is_money or (c.is_amounts and "value" in c.meanings)]
+    for whole in (*loose, *(column for column in sums if "total" in column.meanings)):
+        others = [column for column in (*shares, *loose) if column is not whole]
+        if (others and _adds_up(whole, others)) or (whole in loose and "total" in whole.meanings):
+            layout.take("cost", whole)
+    if "cost" not in layout.picks and shares:
+        layout.picks["cost"] = Pick(join=tuple(column.header for column in shares + loose))
+    if "cost" not in layout.picks and len(loose) > 1:
+        layout.doubts["cost"] = ["+".join(column.header for column in loose), *(c.header for c in loose)]
+    layout.take("cost", *loose[:1])
+
+
+def _adds_up(whole: Column, shares: list[Column]) -> bool:
+    total, *parts = (read_numbers(column.cells.head(SAMPLE), ".").fillna(0) for column in (whole, *shares))
+    is_near = (total - pd.concat(parts, axis=1).sum(axis=1)).abs() <= 0.02 * total.abs()
+    return bool(is_near[total != 0].mean() > 0.8)

@@ -1,0 +1,73 @@
+"""The columns that say which orders are preventive or cancelled. They must be found, whatever their header."""
+
+from kg_ingest.recognise.columns import OWN_NAME, Layout
+from kg_ingest.recognise.contents import FEW_VALUES, Column
+from kg_ingest.recognise.header_words import UNKNOWN
+from kg_ingest.recognise.work_words import named_as
+
+# A header with one of these speaks of something other than the order's own type, status or text.
+ELSEWHERE = {
+    *("machine", "thing", "place", "location", "site", "register", "component", "unit"),
+    *("person", "other", "part", "material", "item"),
+}
+_OF_A_TEXT = {"remedy", "text", "title", "comment", "problem", "id"}
+
+
+def take_kinds(layout: Layout) -> None:
+    _take(layout, "status", "statuses", [c for c in layout.plain_columns if _may_be_status(c)])
+    # SAP has a status of the system and one of the user, and either may cancel an order.
+    others = [column for _, column in layout.candidates("status", loosely=True)]
+    layout.take("other_status", next((c for c in others if _has(c, "statuses", "cancelled")), None))
+    # A reason that reads Preventive or Breakdown is a type, unless it is all that says what happened.
+    barred = {*ELSEWHERE, *_OF_A_TEXT, "status", "failure", "code"}
+    barred |= set() if layout.candidates("description", loosely=True) else {"cause"}
+    _take(
+        layout,
+        "type",
+        "types",
+        [c for c in layout.plain_columns if not c.meanings & barred and _may_be_type(c)],
+    )
+
+
+def _take(layout: Layout, name: str, section: str, by_contents: list[Column]) -> None:
+    if name in layout.picks:
+        return
+    headed = layout.candidates(name, loosely=True)
+    if headed and headed[0][0] == OWN_NAME and _known_share(headed[0][1], section) > 0.5:
+        layout.take(name, headed[0][1])
+    sure = [c for _, c in headed if UNKNOWN not in c.meanings or _known_share(c, section) > 0.2]
+    # Between two, the one whose values are understood. A header that says so counts for a little.
+    scores = {
+        column: _known_share(column, section) + 0.25 * (column in sure) for column in (*sure, *by_contents)
+    }
+    layout.take(name, max(scores, key=lambda column: round(scores[column], 1), default=None))
+
+
+def _may_be_status(column: Column) -> bool:
+    if column.meanings & {*ELSEWHERE, *_OF_A_TEXT, "type", "cause", "failure"} or not _is_of_names(column):
+        return False
+    return _has(column, "statuses", "cancelled") and _known_share(column, "statuses") >= 0.3
+
+
+def _may_be_type(column: Column) -> bool:
+    if (
+        not _is_of_names(column)
+        or not _has(column, "types", "preventive")
+        or _known_share(column, "types") < 0.4
+    ):
+        return False
+    return bool(column.meanings & {"category", "type", "group"}) or _has(column, "types", "failure")
+
+
+def _is_of_names(column: Column) -> bool:
+    words = column.sample.str.count(r"\pL+")
+    return column.sample.nunique() <= FEW_VALUES and words.mean() <= 3 and column.sample.str.len().mean() >= 2
+
+
+def _has(column: Column, section: str, group: str) -> bool:
+    return bool(named_as(column.sample.drop_duplicates(), section).str.endswith(group).any())
+
+
+def _known_share(column: Column, section: str) -> float:
+    counts = column.sample.value_counts(normalize=True)
+    return float(counts[named_as(counts.index.to_series(), section).notna()].sum())
