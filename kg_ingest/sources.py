@@ -16,6 +16,7 @@ from kg_ingest.options import ReadOptions
 from kg_ingest.questions import Question
 from kg_ingest.read.files import SUFFIXES
 from kg_ingest.read.sheets import Sheet, read_sheets
+from kg_ingest.recognise.bands import unbanded
 from kg_ingest.recognise.inquiry import Inquiry, Settled, kind_of
 from kg_ingest.recognise.knowledge import TABLES
 from kg_ingest.recognise.layout import (
@@ -105,7 +106,7 @@ class Opener:
             named = named_table(sheet.tabs[0]) if sheet.tabs and not self.options.table else None
             try:
                 whole = sheet if inquiry.options.columns else unfolded(sheet)
-                layout = find_layout(whole, named or table, inquiry)
+                layout = find_layout(unbanded(whole), named or table, inquiry)
                 found.append(Found(layout, inquiry, bool(named)))
             except IngestError as error:
                 errors.append((len(sheet.cells), error))

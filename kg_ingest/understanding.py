@@ -28,6 +28,14 @@ from kg_ingest.tables.work_orders import read_failure_report, read_work_orders
 Answers = Mapping[str, Mapping[str, Any]]
 """For some kinds of file, the options that answer their questions."""
 
+# Fields whose lack is worth a word, each with those that stand in for it.
+_WORTH_HAVING = {
+    "work_order": ["notification"],
+    "type": ["is_preventive", "is_failure", "plan"],
+    "downtime_hours": ["end"],
+    "cost": [],
+}
+
 
 @dataclass
 class Understood:
@@ -57,7 +65,7 @@ def understand(
     _check_units_apply(options, understood.tables)
     for rows in understood.tables:
         rows.report.ignored = [header for header in rows.cells if header not in (*rows.used, *REJECT_COLUMNS)]
-        lacking = [name for name in ("work_order", "downtime_hours", "cost") if name not in rows.picks]
+        lacking = [name for name in _WORTH_HAVING if not rows.picks.keys() & {name, *_WORTH_HAVING[name]}]
         if rows.table == "work_orders" and "date" in rows.picks and rows.report.ignored and lacking:
             rows.report.notes.append(f"No column is read as {' or '.join(lacking)}. --map names one.")
         if remembered := ", ".join(rows.inquiry.remembered):

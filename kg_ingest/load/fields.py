@@ -26,7 +26,19 @@ def _merged_links(link: Link, old: pd.DataFrame, said: Records) -> pd.DataFrame:
     # A property that the file does not give outlasts it, as what a part was made of when it failed.
     if len(old) and (lacking := [name for name in link.properties if name not in new]):
         new = new.merge(old[["owner", "other", *lacking]], on=["owner", "other"], how="left")
+    if len(old) and link in schema.HAS_VALUE.values():
+        new = _with_other_ends(new, old, said.stated or [])
     return stacked(typed(new, link.columns).drop_duplicates(), old[_are_left_alone(link, old, said)])
+
+
+def _with_other_ends(new: pd.DataFrame, old: pd.DataFrame, stated: list[str]) -> pd.DataFrame:
+    """A file with only the low end of a range leaves the high one, unless the two would cross."""
+    stored = looked_up(new["owner"] + "\n" + new["other"], old.set_index(old["owner"] + "\n" + old["other"]))
+    for end, given in (("low", "high"), ("high", "low")):
+        alone = (new["id"] + f"\n{given}").isin(stated) & ~(new["id"] + f"\n{end}").isin(stated)
+        filled = new.assign(**{end: new[end].mask(alone, stored[end])})
+        new = filled.mask(filled["low"] > filled["high"], new, axis=0)
+    return new
 
 
 def _are_left_alone(link: Link, old: pd.DataFrame, said: Records) -> pd.Series:

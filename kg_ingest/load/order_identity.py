@@ -12,9 +12,8 @@ import pandas as pd
 from cypher import schema
 from cypher.keys import keys_of
 from cypher.records import Records, is_in, looked_up, stacked, typed
-from kg_ingest.tables.order_numbers import UNNUMBERED, are_others, base_of, numbered
+from kg_ingest.tables.order_numbers import KEPT_APART, UNNUMBERED, are_others, base_of, numbered
 
-KEPT_APART = "Orders whose number an earlier order has, kept apart as NUMBER ~2"
 UNKNOWN = "Orders that are not in the graph, and so are left out"
 
 
@@ -80,7 +79,9 @@ def _by_number(mine: pd.DataFrame, theirs: pd.DataFrame) -> pd.Series:
     pairs["moved"], pairs["apart"] = one["machine"] != other["machine"], (one["date"] - other["date"]).abs()
     # A number that has started again twice has two pairs, and only the nearer one speaks of the file.
     pairs = pairs.sort_values(["apart", "moved", "theirs"]).drop_duplicates("mine")
-    pairs = pairs[~are_others(one.loc[pairs.index], other.loc[pairs.index])].drop_duplicates("theirs")
+    pairs = pairs[~are_others(one.loc[pairs.index], other.loc[pairs.index], int(same.sum()))].drop_duplicates(
+        "theirs"
+    )
     return pd.concat([keys[same], pairs.set_index("mine")["theirs"]])
 
 
@@ -110,6 +111,8 @@ def _by_content(said: Records, mine: pd.DataFrame, theirs: pd.DataFrame) -> pd.S
     )
     has = {"description": "description" in said.rows, "failure": schema.FOUND in said.links}
     shared = [name for name, stated in has.items() if stated and theirs[name].count()]
+    if not shared and len(mine) != len(theirs):  # the machine and the time alone must then pair them all
+        theirs = theirs[:0]
     days_only = (theirs["date"] == theirs["date"].dt.normalize()).all()
 
     def contents(facts: pd.DataFrame) -> pd.Series:

@@ -52,6 +52,11 @@ class Layout:
         """Whether there are rows enough to judge a column by how its values recur."""
         return len(self.sheet.cells) >= TELLING
 
+    @property
+    def is_log_of_stops(self) -> bool:
+        """Kept by production: each stop has a length and a reason, and many are no matter for maintenance."""
+        return self.picks.keys() & {"failure", "downtime_hours", "cost"} == {"downtime_hours"}
+
     def column(self, name: str) -> Column | None:
         return self.columns[self.picks[name].columns[0]] if name in self.picks else None
 
@@ -83,6 +88,15 @@ class Layout:
         """The first of these that is filled, unless the field is settled."""
         if name not in self.picks and (headers := tuple(column.header for column in columns if column)):
             self.picks[name] = Pick(first=headers)
+
+    def give_up(self, headers: list[str], to: str) -> None:
+        """Take these columns from every other field that was only guessed."""
+        kept = {to, *self.named}
+        self.picks = {
+            name: pick
+            for name, pick in self.picks.items()
+            if name in kept or not set(headers) & set(pick.columns)
+        }
 
     def take_best(self, name: str, loosely: bool = False) -> None:
         if name in self.picks or not (ranked := self.candidates(name, loosely)):

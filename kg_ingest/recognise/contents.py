@@ -85,6 +85,14 @@ class Column:
     def is_flag(self) -> bool:
         return not self.is_empty and bool(self.sample.str.lower().isin(YES + NO).all())
 
+    @property
+    def is_ticks(self) -> bool:
+        """Yes in some rows and not in others, where one letter all through is as likely a code."""
+        values = self.sample.str.lower().drop_duplicates()
+        letters = values[values.str.len() == 1]
+        is_mixed = values.isin(NO).any() or self.filled_share < 1 or letters.empty
+        return self.is_flag and bool(is_mixed) and letters.isin(YES).sum() <= 1
+
     @cached_property
     def is_numbers(self) -> bool:
         some = self.sample.iloc[:: max(1, len(self.sample) // 40)]
@@ -127,12 +135,14 @@ class Column:
     def holds(self, kind: str | None) -> bool:
         """An empty column holds whatever its header says: it clears that field."""
         if self.is_empty or kind is None:
-            return kind != "yes or no"
+            return kind not in ("yes or no", "ticks")
         match kind:
             case "dates":
                 return self.is_dates
             case "yes or no":
                 return self.is_flag
+            case "ticks":
+                return self.is_ticks
             case "amounts":
                 return self.is_numbers
             case "durations":
@@ -157,11 +167,15 @@ class Column:
                 return not is_of_rows and (not many or (self.distinct_share > 0.03 and self.is_ids))
             case "names of machines" if self.meanings == {"unit"}:  # as likely kg, or a department
                 return self.is_ids
+            case "plans":
+                return not (self.is_amounts or self.is_dates or self.is_clock) and (
+                    self.filled_share < 1 or not self.is_numbers
+                )
             case "codes of parts" if self.is_amounts or self.is_flag:
                 return False
             case "codes":
                 is_key = many and self.distinct_share == 1
-                return not (self.is_flag or self.is_free_text or is_key or self.is_dates)
+                return not (self.is_ticks or self.is_free_text or is_key or self.is_dates)
             case "text":
                 return not (says_yes_or_no or self.is_numbers or self.is_dates)
             case "few values":

@@ -25,6 +25,7 @@ KnownOrders = Callable[[pd.Series], pd.Series]
 """Whether each of these keys is an order's."""
 
 PROPOSALS = 3
+_OF_AN_EVENT = {"failure", "problem", "downtime", "reported", "order", "notification", "finish"}
 
 
 def header_recogniser(choices: Iterable[Pick | str]) -> Recognise:
@@ -72,7 +73,8 @@ def adds_to_orders(layout: Layout, known: KnownOrders) -> None:
     if layout.table != "work_orders" or not layout.missing or not numbers:
         return
     # Orders under a header that is not known must never pass for this, or the new ones would be lost.
-    needed = 0 if "part" in layout.picks and "description" not in layout.picks else 0.8
+    is_plain = not layout.free or layout.picks.keys() >= {"machine", "date"}
+    needed = 0 if is_plain or ("part" in layout.picks and "description" not in layout.picks) else 0.8
     if not known(keys_of(numbers.sample)).mean() > needed:
         return
     if "part" in layout.picks and "machine" not in layout.picks:  # its dates, texts and costs are the lines'
@@ -84,6 +86,10 @@ def adds_to_orders(layout: Layout, known: KnownOrders) -> None:
 
 def ask_about(layout: Layout, inquiry: Inquiry) -> None:
     """Where a column is proposed, it is picked meanwhile."""
+    if layout.missing[:2] == ["machine", "date"] and _is_numbered(layout) and not layout.free:
+        raise IngestError(
+            f"{layout.sheet.name}: it only adds to orders, which are not loaded. Load them first."
+        )
     if layout.table == "work_orders" and layout.is_telling and "date" not in layout.supplied:
         # Which dates fill the first one's gaps is each file's own matter.
         usual = {
@@ -177,9 +183,12 @@ def _is_register(orders: Layout) -> bool:
     machine, date = orders.column("machine"), orders.column("date")
     if not machine or _is_numbered(orders) or orders.picks.keys() & {"failure", "cause", "downtime_hours"}:
         return False
-    if date and date.meanings - {"date", "time"} not in ({"created"}, {"start"}):
+    if date and (date.meanings & _OF_AN_EVENT or date.meanings <= {"date", "time"}):
         return False
-    signs = any(meanings(header) & {"register", "parent", "valid"} for header in orders.columns)
+    signs = any(
+        column.meanings & {"register", "parent", "valid", "retired"} for column in orders.columns.values()
+    )
+    signs |= "description" not in orders.picks and any("name" in c.meanings for c in orders.columns.values())
     return machine.distinct_share > 0.75 and (signs or _is_in_name("machines", orders.sheet))
 
 
@@ -187,6 +196,9 @@ def _shows(layout: Layout) -> bool:
     properties = (property_name(split_brackets(header)[0]) for header in layout.columns)
     if layout.table == "materials" and any(name in SI_UNITS for name in properties):
         return True
+    machine = layout.column("machine")
+    if machine and machine.meanings <= {"id", "code"} and "parent" not in layout.picks:  # of anything
+        return _is_in_name(layout.table, layout.sheet)
     return bool(layout.picks.keys() & TABLES[layout.table].signs) or _is_in_name(layout.table, layout.sheet)
 
 

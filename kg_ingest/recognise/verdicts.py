@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from kg_ingest.read.sheets import matches
+from kg_ingest.recognise.catch_all import is_catch_all
 from kg_ingest.recognise.inquiry import Inquiry
 from kg_ingest.recognise.work_words import (
     FAULT,
@@ -20,6 +21,9 @@ FAILURE, PREVENTIVE, CANCELLED, IGNORED = "failure", "preventive", "cancelled", 
 CORRECTIVE = "corrective"  # a failure, unless it is plainly on a schedule
 BY_TEXT = "by-text"  # a failure, unless it is routine work
 UNCLEAR = "unclear"  # a failure only if it names one
+
+AS_SAID = "as you said"
+NO_TYPE = "(none)"  # what the user calls an empty cell
 
 SAMPLE = 300  # orders of each type
 ENOUGH = 30  # orders, for a file to overrule what an earlier one showed
@@ -49,7 +53,7 @@ def judge_types(orders: pd.DataFrame, inquiry: Inquiry, has_failures: bool) -> d
     earlier, rulings = inquiry.earlier.get("types", {}), {}
     for name, verdict, by_name, is_judged in zip(names, said, named, is_open, strict=True):
         if pd.notna(verdict):
-            rulings[name] = Ruling(verdict, "as you said")
+            rulings[name] = Ruling(verdict, AS_SAID)
         elif not name:
             rulings[name] = Ruling(BY_TEXT, "by each order's text")
         elif not is_judged:
@@ -71,7 +75,7 @@ def judge_statuses(orders: pd.DataFrame, inquiry: Inquiry) -> dict[str, Ruling]:
     names = pd.Series(orders["status"].dropna().unique(), dtype="str")
     said, named = said_of(names, inquiry, wildcard=False), named_as(names, "statuses")
     rulings = {name: Ruling(CANCELLED, "by its name") for name in names[(named == CANCELLED) & said.isna()]}
-    rulings |= {name: Ruling(CANCELLED, "as you said") for name in names[said == CANCELLED]}
+    rulings |= {name: Ruling(CANCELLED, AS_SAID) for name in names[said == CANCELLED]}
     unknown = orders[orders["status"].isin(names[named.isna() & said.isna()])]
     for status, its in unknown.groupby("status") if len(names) <= 5 * MOST_QUESTIONS else ():
         others = orders["spent"][orders["status"] != status]
@@ -93,6 +97,7 @@ def ask_where_it_matters(
     for name in counts.index[counts >= 0.02 * counts.sum()][:MOST_QUESTIONS] if len(counts) else ():
         ruling, its = rulings[name], orders[doubtful & (orders[column] == name)]
         choices = (FAILURE, PREVENTIVE, BY_TEXT, IGNORED) if column == "type" else (CANCELLED, BY_TEXT)
+        name = name or NO_TYPE
         texts = its["description"].fillna(its["code"]).dropna().value_counts().head(3)
         inquiry.ask(
             f"What are the {len(its):,} orders of {column} {name}? It is unclear, as {ruling.reason}.",
@@ -108,7 +113,7 @@ def said_of(names: pd.Series, inquiry: Inquiry, wildcard: bool = True) -> pd.Ser
     said = pd.Series(None, names.index, dtype="str")
     for pattern, verdict in sorted(inquiry.options.count.items(), key=lambda entry: "*" in entry[0]):
         if wildcard or verdict == CANCELLED or "*" not in pattern:
-            said = said.mask(said.isna() & matches(names, [pattern]), verdict)
+            said = said.mask(said.isna() & matches(names.replace("", NO_TYPE), [pattern]), verdict)
     return said
 
 
@@ -132,10 +137,9 @@ def recurring(orders: pd.DataFrame) -> pd.Series:
 def _shares(orders: pd.DataFrame, has_failures: bool) -> pd.DataFrame:
     """For each type, the shares of its orders that show each sign."""
     some = orders.sample(frac=1, random_state=0).groupby("type").head(SAMPLE)
-    # Where every stop has a reason, or a type has one stock code, having it says nothing: its words do.
-    codes = some.groupby("type")["code"]
-    is_varied = (codes.transform("nunique") > 2) | (codes.transform("size") < LEAST_ORDERS)
-    is_telling = (is_varied & has_failures) | (orders["code"].count() < 0.9 * len(orders))
+    # A reason that every stop has says nothing, nor does an Other that the form demands: the words do.
+    is_stock = is_catch_all(some["code"]) & some["description"].notna()
+    is_telling = (has_failures & ~is_stock) | (orders["code"].count() < 0.9 * len(orders))
     work = kinds_of_work(some["description"])
     coded = some["code"].notna() & (is_telling | (kinds_of_work(some["code"]) == FAULT))
     written = work.isin(ROUTINE) | (some["code_kind"].isin(ROUTINE) & (work != FAULT))
@@ -148,7 +152,7 @@ def _shares(orders: pd.DataFrame, has_failures: bool) -> pd.DataFrame:
         "worded": work == FAULT,
         "fault": ~routine & ~other & ((work == FAULT) | coded),
         "repair": ~routine & ~other & (work == REPAIR) & ~coded,
-        "silent": some["description"].isna() & some["code"].isna(),
+        "silent": some["description"].isna(),
     }
     return pd.DataFrame(signs).groupby(some["type"]).mean().assign(orders=some["type"].value_counts())
 
@@ -178,6 +182,8 @@ def _by_evidence(shares: pd.Series, most_faults: float, usually_failure: bool) -
         return Ruling(
             IGNORED, f"{fault:.0%} of its orders name a fault, where {most_faults:.0%} of another's do"
         )
-    proposal = FAILURE if broken >= max(routine, 0.2) else PREVENTIVE if routine >= 0.1 else IGNORED
+    proposal = (
+        FAILURE if broken >= max(routine, most_faults / 2) else PREVENTIVE if routine >= 0.1 else IGNORED
+    )
     reason = f"{fault:.0%} of them name a fault and {routine:.0%} {how}"
     return Ruling(UNCLEAR, reason, proposal if most_faults >= 0.5 or routine else FAILURE)

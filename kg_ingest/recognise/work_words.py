@@ -14,7 +14,7 @@ ROUTINE = (SCHEDULED, CHORE)
 FEW_TEXTS = 100
 
 _WORDS = read_toml("work_words")
-_WILDCARDS = {"*": "[a-z]*", "?": "[a-z]", "#": "[0-9]+", " ...": "(?: [a-z0-9]+){0,2}"}
+_WILDCARDS = {"*": "[a-z]*", "?": "[a-z]", "#": "[0-9]+", "(": "(?:", " ...": "(?: [a-z0-9]+){0,2}"}
 
 
 def named_as(names: pd.Series, section: str) -> pd.Series:
@@ -77,4 +77,4 @@ def _plain(texts: pd.Series) -> pd.Series:
 @cache
 def _pattern(section: str, group: str) -> str:
     phrases = "|".join(" ".join(phrase.split()) for phrase in _WORDS[section][group].split(","))
-    return r"\b(?:" + re.sub(r"[*?#]| \.\.\.", lambda wild: _WILDCARDS[wild[0]], phrases) + r")\b"
+    return r"\b(?:" + re.sub(r"[*?#(]| \.\.\.", lambda wild: _WILDCARDS[wild[0]], phrases) + r")\b"

@@ -79,14 +79,16 @@ def _described(
     rows: Rows, node: Node, ids: pd.Series, fields: dict[str, pd.Series], attributes: dict[str, pd.Series]
 ) -> tuple[Records, pd.Series]:
     keys = keys_of(ids)
-    values, texts = read_other_columns(rows)
+    values, texts, stated_ends = read_other_columns(rows)
     ends = {f"{name}\n{end}": table[end] for name, table in values.items() for end in ("low", "high")}
     settled = rows.settle(keys, ids, pd.DataFrame(fields | ends, index=ids.index))
     records = records_of(node, settled, keys, ids)
     link_attributes(
         rows, records, keys, {n: listed_values(cells) for n, cells in (attributes | texts).items()}
     )
-    records.stated = sorted({*(records.stated or ()), *values, *map(property_name, rows.others())})
+    records.stated = sorted(
+        {*(records.stated or ()), *values, *stated_ends, *map(property_name, rows.others())}
+    )
 
     link = schema.HAS_VALUE[node]
     add_links(records, link, keys, rows.nothing(), low=0.0, high=0.0, unit=rows.nothing())

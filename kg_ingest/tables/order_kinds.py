@@ -46,8 +46,7 @@ def read_kinds(rows: Rows) -> dict[str, pd.Series]:
         fields["flagged_failure"] = is_yes(rows, "is_failure")
     if cancels := _cancelling_columns(rows):
         fields["flagged_cancelled"] = pd.concat(cancels, axis=1).any(axis=1)
-    # In a log of stops, each has a reason, and many reasons are production's.
-    if rows.picks.keys() & {"failure", "downtime_hours", "cost"} == {"downtime_hours"}:
+    if rows.layout.is_log_of_stops:
         classes = rows.text("cause_group").fillna(rows.text("stop_class"))
         if classes.count():
             fields["flagged_other_stop"] = _is_named(classes, "types", IGNORED)
@@ -138,7 +137,8 @@ def _judge_types(
     lenient = verdict.isin([BY_TEXT, UNCLEAR])
     verdict = verdict.mask(lenient & recurs & ~recurs.all(), PREVENTIVE)
     verdict = verdict.mask(lenient & _flag(orders, "failure"), FAILURE)
-    if "flagged_failure" in orders and "type" not in orders:
+    if "flagged_failure" in orders and "type" not in orders and rulings[""].reason != verdicts.AS_SAID:
+        rulings[""] = Ruling(UNCLEAR, f"they are not marked in {rows.picks['is_failure']}", PREVENTIVE)
         verdict = verdict.mask((verdict == BY_TEXT) & ~_flag(orders, "failure"), UNCLEAR)
     return rulings, verdict.mask(lenient & _flag(orders, "preventive"), PREVENTIVE)
 
@@ -154,6 +154,8 @@ def _report(rows: Rows, facts: pd.DataFrame, types: dict[str, Ruling], statuses:
         if counts_as == CANCELLED and ruling.verdict != CANCELLED:
             by_status = statuses.get(status)
             reason = f"status {status}, {by_status.reason}" if by_status else "marked so"
+        elif counts_as == FAILURE and "is_failure" in rows.picks and ruling.verdict in (BY_TEXT, UNCLEAR):
+            reason = f"by the column {rows.picks['is_failure']} or its text"
         elif counts_as == ruling.verdict or (counts_as == FAILURE and ruling.verdict != UNCLEAR):
             reason = ruling.reason
         else:

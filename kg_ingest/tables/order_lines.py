@@ -8,7 +8,7 @@ from cypher.keys import keys_of
 from cypher.records import is_in, looked_up
 from kg_ingest.names import listed
 from kg_ingest.recognise.contents import YES
-from kg_ingest.tables.order_numbers import are_others, numbered
+from kg_ingest.tables.order_numbers import KEPT_APART, MANY, are_others, numbered
 from kg_ingest.tables.rows import Rows
 
 NO_MACHINE = ("-", "--", "?", "n/a", "#n/a", "none", "null", "(blank)", "(none)", "unknown", "unassigned")
@@ -43,7 +43,9 @@ def order_ids(rows: Rows, orders: pd.DataFrame, failures: pd.Series) -> pd.Serie
         return ids
     descriptions = orders.get("description", rows.nothing())
     facts = {"machine": keys_of(orders["machine"]), "date": orders["date"], "description": descriptions}
-    ids = _told_apart(ids, pd.DataFrame(facts | {"failure": failures}))
+    numbers, ids = ids, _told_apart(ids, pd.DataFrame(facts | {"failure": failures}))
+    if apart := ids[ids != numbers].nunique():
+        rows.report.notes.append(f"{KEPT_APART}: {apart:,}.")
     if (unnumbered := ids.isna()).any():
         dates = orders["date"].astype("int64").astype("str")
         columns = (orders["machine"], dates, failures, descriptions)
@@ -59,28 +61,39 @@ def with_site(rows: Rows, numbers: pd.Series) -> pd.Series:
 
 
 def total_lines(rows: Rows, keys: pd.Series, orders: pd.DataFrame) -> pd.DataFrame:
-    """Where an order has a row for each part or booking, each row gets the order's totals and first day.
+    """Where an order has a row for each part, booking or step, each row gets what holds for the whole.
 
-    A figure that is the same on all rows of every order is the order's own, and is not added up.
+    A field is the lines' own if it differs within most such orders. Else it is the order's, and repeated.
     """
     shared = keys.duplicated(keep=False) & rows.good
     if not shared.any():
         return orders
-    figures = [name for name in ("cost", "downtime_hours", "date") if name in orders]
-    own = {header for name in figures for header in rows.columns(name)}
+    figures = {header for name in ("cost", "downtime_hours", "date") for header in rows.columns(name)}
     cells = rows.cells[shared]
     # With nothing else to tell two rows apart, they are two versions of the order and not its lines.
-    is_lined = (~cells.drop(columns=list(own)).duplicated()).groupby(keys[shared]).transform("sum") > 1
+    is_lined = (~cells.drop(columns=list(figures)).duplicated()).groupby(keys[shared]).transform("sum") > 1
     lines = orders[shared][is_lined & ~cells.duplicated()].groupby(keys)
-    orders = orders.copy()
     kinds = [column.meanings for column in rows.layout.columns.values()]
-    are_cost_lines = "is_task" in rows.picks or {"cost", "type"} in kinds or {"cost", "category"} in kinds
-    for name in figures:
-        varies = (lines[name].nunique() > 1).any() or (name == "cost" and are_cost_lines)
-        if varies and (name != "downtime_hours" or "part" not in rows.picks):
-            totals = lines[name].min() if name == "date" else lines[name].sum(min_count=1).round(9)
-            orders[name] = looked_up(keys, totals).fillna(orders[name])
-    return orders
+    are_bookings = "is_task" in rows.picks or {"cost", "type"} in kinds or {"cost", "category"} in kinds
+
+    def varies(name: str, least: int = 1) -> bool:
+        differs = lines[name].nunique() > 1 if name in orders else pd.Series([False])
+        return bool(differs.sum() >= least and differs.mean() > (0.3 if "part" in rows.picks else 0.5))
+
+    totals = {}
+    if "cost" in orders and (are_bookings or varies("cost")):
+        totals["cost"] = lines["cost"].sum(min_count=1).round(9)
+    if varies("downtime_hours") and "part" not in rows.picks:
+        totals["downtime_hours"] = lines["downtime_hours"].sum(min_count=1).round(9)
+    if varies("description", least=MANY):
+        totals["description"] = lines["description"].agg(
+            lambda texts: "; ".join(texts.dropna().unique()) or None
+        )
+    if "date" in orders and (totals or "part" in rows.picks):
+        totals["date"] = lines["date"].min()
+    return orders.assign(
+        **{name: looked_up(keys, whole).fillna(orders[name]) for name, whole in totals.items()}
+    )
 
 
 def check_sites(rows: Rows, machines: pd.Series) -> None:

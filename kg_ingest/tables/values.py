@@ -41,8 +41,11 @@ class _Column:
     settled: bool  # the user has named the unit, or been asked
 
 
-def read_other_columns(rows: Rows) -> tuple[dict[str, pd.DataFrame], dict[str, pd.Series]]:
-    """Each property's `low`, `high` and SI `unit` for each row, and the columns that stay text."""
+def read_other_columns(rows: Rows) -> tuple[dict[str, pd.DataFrame], dict[str, pd.Series], list[str]]:
+    """Each property's `low`, `high` and SI `unit` for each row, and the columns that stay text.
+
+    Last, the ends of ranges that there are columns for, such as `density\\nlow`.
+    """
     values: dict[str, pd.DataFrame] = {}
     taken: dict[tuple[str, str], str] = {}
     texts: dict[str, pd.Series] = {}
@@ -72,7 +75,7 @@ def read_other_columns(rows: Rows) -> tuple[dict[str, pd.DataFrame], dict[str, p
             values[name] = table.assign(low=low.mask(swapped, high), high=high.mask(swapped, low))
             lines = listed(rows.sheet.places["line"][swapped.index[swapped]].astype("str"))
             rows.report.notes.append(f"The two ends of {name} were the wrong way round on line {lines}.")
-    return values, texts
+    return values, texts, [f"{name}\n{end}" for name, end in taken]
 
 
 def _columns(rows: Rows) -> list[_Column]:

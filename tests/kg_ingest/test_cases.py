@@ -228,5 +228,7 @@ def test_a_second_file_loses_nothing_and_can_be_undone(store, load, pair):
 @pytest.mark.parametrize("correction", [{"machine": "P-9"}, {"date": "2024-01-15"}])
 def test_a_corrected_machine_or_date_only_updates_its_order(loaded, embedded_store, tmp_path, correction):
     loaded("3a")
-    report = ingest(embedded_store, [pd.read_csv(case("3a")).assign(**correction)], rejects_folder=tmp_path)
-    assert (report.added, report.changed) == (0, 2)
+    report = ingest(
+        embedded_store, [pd.read_csv(case("3a"))[:1].assign(**correction)], rejects_folder=tmp_path
+    )
+    assert (report.added, report.changed) == (0, 1)

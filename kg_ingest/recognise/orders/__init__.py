@@ -22,6 +22,8 @@ def find_by_headers(layout: Layout) -> None:
     findings.take_findings(layout)
     amounts.take_downtime(layout)
     amounts.take_cost(layout)
+    if layout.is_log_of_stops:
+        layout.take("stop_class", *[column for _, column in layout.candidates("stop_class")][:1])
     # Two columns for one of these differ too little to stop a load.
     for name in (*_PLAIN_HELPERS, "remedy", "cause_group", "part"):
         layout.doubts.pop(name, None)
@@ -34,6 +36,7 @@ def find_by_contents(layout: Layout) -> None:
     machines.take_unnamed_machine(layout)
     numbers.take_unnamed_number(layout)
     findings.take_unnamed_description(layout)
+    kinds.take_unnamed_type(layout)
 
 
 def proposals(layout: Layout, name: str) -> list[Column]:

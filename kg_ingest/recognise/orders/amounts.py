@@ -28,13 +28,18 @@ def take_downtime(layout: Layout) -> None:
 
 def take_cost(layout: Layout) -> None:
     """The total, else its shares added up."""
+    is_given = "cost" in layout.picks
     layout.take_best("cost")
-    if "cost" in layout.picks:
-        return
     shares = [column for _, column in layout.candidates("cost_share", loosely=True)]
+    if whole := layout.column("cost"):
+        if not is_given and "total" not in whole.meanings and shares and _is_less(whole, shares):
+            layout.picks["cost"] = Pick(join=tuple(column.header for column in (*shares, whole)))
+        return
     sums = [c for c in layout.free if c.meanings <= _OF_ANY_SUM and not c.is_empty and c.is_numbers]
     loose = [column for _, column in layout.candidates("cost", loosely=True) if column not in shares]
-    loose += [c for c in sums if c.is_money or (c.is_amounts and "value" in c.meanings)]
+    loose += [
+        c for c in sums if c.is_money or ("value" in c.meanings and (c.is_amounts or "total" in c.meanings))
+    ]
     for whole in (*loose, *(column for column in sums if "total" in column.meanings)):
         others = [column for column in (*shares, *loose) if column is not whole]
         if (others and _adds_up(whole, others)) or (whole in loose and "total" in whole.meanings):
@@ -47,6 +52,14 @@ def take_cost(layout: Layout) -> None:
 
 
 def _adds_up(whole: Column, shares: list[Column]) -> bool:
+    return bool((_over_shares(whole, shares) - 1).abs().le(0.02).mean() > 0.8)
+
+
+def _is_less(whole: Column, shares: list[Column]) -> bool:
+    """Then `Service cost` is one more share."""
+    return bool(_over_shares(whole, shares).lt(0.98).mean() > 0.3)
+
+
+def _over_shares(whole: Column, shares: list[Column]) -> pd.Series:
     total, *parts = (read_numbers(column.cells.head(SAMPLE), ".").fillna(0) for column in (whole, *shares))
-    is_near = (total - pd.concat(parts, axis=1).sum(axis=1)).abs() <= 0.02 * total.abs()
-    return bool(is_near[total != 0].mean() > 0.8)
+    return (total / pd.concat(parts, axis=1).sum(axis=1)).dropna()

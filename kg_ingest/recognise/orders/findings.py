@@ -14,8 +14,6 @@ def take_findings(layout: Layout) -> None:
     for name in ("cause_group", "cause", "remedy", "part"):
         layout.take_best(name)
     _take_description(layout)
-    if "failure" not in layout.picks:
-        layout.take("stop_class", *[column for _, column in layout.candidates("stop_class")][:1])
 
 
 def take_spread_failure(layout: Layout) -> None:
@@ -25,11 +23,12 @@ def take_spread_failure(layout: Layout) -> None:
     best: list[str] = []
     run: list[str] = []
     for header, column in layout.columns.items():
-        is_sparse = column in layout.plain_columns and column.filled_share <= 0.9 and not column.is_numbers
+        is_sparse = 0 < column.filled_share <= 0.9 and column.holds("text") and not column.is_flag
         run = [*run, header] if is_sparse else []
         best = max(best, run, key=len)
     if len(best) >= 3 and (layout.sheet.cells[best].count(axis=1) == 1).mean() >= 0.95:
         layout.picks["failure"] = Pick(first=tuple(best), keep_name=True)
+        layout.give_up(best, to="failure")
 
 
 def take_unnamed_description(layout: Layout) -> None:
@@ -74,7 +73,10 @@ def _take_failure(layout: Layout) -> None:
 
 
 def _take_description(layout: Layout) -> None:
-    ranked = layout.candidates("description") or layout.candidates("description", loosely=True)
+    loose = [
+        (place, c) for place, c in layout.candidates("description", loosely=True) if c.filled_share > 0.3
+    ]
+    ranked = layout.candidates("description") or loose
     if "description" in layout.picks or not ranked:
         return
     # A note that few orders have is not their text, if another column is.

@@ -1,15 +1,18 @@
 """The columns that say which orders are preventive or cancelled. They must be found, whatever their header."""
 
+import pandas as pd
+
 from kg_ingest.recognise.columns import OWN_NAME, Layout
 from kg_ingest.recognise.contents import FEW_VALUES, Column
 from kg_ingest.recognise.header_words import UNKNOWN
-from kg_ingest.recognise.work_words import named_as
+from kg_ingest.recognise.work_words import FAULT, ROUTINE, kinds_of_work, named_as
 
 # A header with one of these speaks of something other than the order's own type, status or text.
 ELSEWHERE = {
     *("machine", "thing", "place", "location", "site", "register", "component", "unit"),
     *("person", "other", "part", "material", "item"),
 }
+FEW_TYPES = 15
 _OF_A_TEXT = {"remedy", "text", "title", "comment", "problem", "id"}
 
 
@@ -17,7 +20,18 @@ def take_kinds(layout: Layout) -> None:
     _take(layout, "status", "statuses", [c for c in layout.plain_columns if _may_be_status(c)])
     # SAP has a status of the system and one of the user, and either may cancel an order.
     others = [column for _, column in layout.candidates("status", loosely=True)]
+    others += [column for column in layout.plain_columns if _may_be_status(column)]
     layout.take("other_status", next((c for c in others if _has(c, "statuses", "cancelled")), None))
+    ticks = [column for column in layout.free if column.is_ticks]
+    headers = named_as(pd.Series([column.header for column in ticks], dtype="str"), "types")
+    layout.take(
+        "is_preventive",
+        *[
+            c
+            for c, kind in zip(ticks, headers, strict=True)
+            if kind == "preventive" and not c.meanings & ELSEWHERE
+        ][:1],
+    )
     # A reason that reads Preventive or Breakdown is a type, unless it is all that says what happened.
     barred = {*ELSEWHERE, *_OF_A_TEXT, "status", "failure", "code"}
     barred |= set() if layout.candidates("description", loosely=True) else {"cause"}
@@ -27,6 +41,22 @@ def take_kinds(layout: Layout) -> None:
         "types",
         [c for c in layout.plain_columns if not c.meanings & barred and _may_be_type(c)],
     )
+
+
+def take_unnamed_type(layout: Layout) -> None:
+    """A column of a few codes, of which one has the routine texts and another the faults."""
+    texts = layout.column("description")
+    if not texts or not layout.is_telling or layout.picks.keys() & {"type", "is_preventive", "plan"}:
+        return
+    work = kinds_of_work(texts.sample)
+    signs = pd.DataFrame({"routine": work.isin(ROUTINE), "fault": work == FAULT})
+    for column in layout.plain_columns if signs["routine"].mean() >= 0.05 else ():
+        if column.distinct <= FEW_TYPES and not column.meanings & {*ELSEWHERE, "status"}:
+            shares = signs.groupby(column.cells).mean()
+            is_routine = (shares["routine"] >= 0.3) & (shares["fault"] <= 0.15)
+            found = signs["routine"][column.cells[signs.index].isin(shares.index[is_routine])].sum()
+            if found >= 0.8 * signs["routine"].sum() and shares["fault"].max() >= 0.5:
+                layout.take("type", column)
 
 
 def _take(layout: Layout, name: str, section: str, by_contents: list[Column]) -> None:
@@ -44,9 +74,19 @@ def _take(layout: Layout, name: str, section: str, by_contents: list[Column]) ->
 
 
 def _may_be_status(column: Column) -> bool:
-    if column.meanings & {*ELSEWHERE, *_OF_A_TEXT, "type", "cause", "failure"} or not _is_of_names(column):
+    if column.meanings & {
+        *ELSEWHERE,
+        *_OF_A_TEXT,
+        "type",
+        "cause",
+        "failure",
+        "category",
+    } or not _is_of_names(column):
         return False
-    return _has(column, "statuses", "cancelled") and _known_share(column, "statuses") >= 0.3
+    # CAN and DUP are as likely a department.
+    words = column.sample[column.sample.str.len() > 4].drop_duplicates()
+    is_plain = bool(named_as(words, "statuses").eq("cancelled").any()) and column.distinct <= FEW_TYPES
+    return is_plain or (_has(column, "statuses", "cancelled") and _known_share(column, "statuses") >= 0.5)
 
 
 def _may_be_type(column: Column) -> bool:

@@ -5,6 +5,8 @@ from kg_ingest.recognise.columns import Layout
 from kg_ingest.recognise.contents import Column, follows
 from kg_ingest.recognise.header_words import UNKNOWN
 
+MOST_OF_A_NAME = 4
+
 _DESCRIBING = {"machine", "thing", "register", "component", "unit", "name", "text"}
 _OF_ITS_ID = {UNKNOWN, "id", "code", "tag", "item", "unit", "site", "component"}
 _OF_NO_MACHINE = {
@@ -18,6 +20,8 @@ def take_machine(layout: Layout) -> None:
         layout.picks.pop("place", None)
         return
     layout.take_best("machine")
+    if "machine" not in layout.picks and (plant := layout.column("plant")) and "id" in plant.meanings:
+        del layout.picks["plant"]  # in a mine, a plant number is a machine's
     if "place" not in layout.picks:
         layout.take_best("machine", loosely=True)
     if layout.is_telling:
@@ -68,11 +72,27 @@ def _prefer_its_code(layout: Layout) -> None:
         tag = max(rivals, key=lambda rival: (rival.is_ids, not rival.is_numbers))
         layout.picks["machine"] = Pick(first=(tag.header,))
     elif not machine.is_ids:
-        codes = (c for c in layout.free if c.meanings <= {"code", "id", "tag"} and c.distinct_share < 0.5)
-        if code := next(
-            (code for code in codes if follows(machine, code) and code.distinct >= machine.distinct), None
-        ):
+        if code := next((column for column in layout.free if _is_code_of(machine, column)), None):
             layout.picks |= {"machine": Pick(first=(code.header,)), "machine_name": layout.picks["machine"]}
+        elif not machine.sample.str.contains("[0-9]").any():  # each line may have its Filler
+            layout.take("plant", next((c for c in layout.plain_columns if c.meanings == {"location"}), None))
+
+
+def _is_code_of(machine: Column, column: Column) -> bool:
+    """Under a header that is not known, only where it tells apart machines of one name."""
+    is_headed = column.meanings <= {"code", "id", "tag"}
+    if not is_headed and not (column.meanings <= {UNKNOWN, "code", "id", "tag"} and column.is_ids):
+        return False
+    fewest = machine.distinct if is_headed else machine.distinct + 1
+    is_apt = fewest <= column.distinct <= MOST_OF_A_NAME * machine.distinct or (
+        is_headed and fewest <= column.distinct
+    )
+    return (
+        is_apt
+        and column.distinct_share < 0.5
+        and column.filled_share > 0.9 * machine.filled_share
+        and follows(machine, column)
+    )
 
 
 def _take_name(layout: Layout) -> None:
