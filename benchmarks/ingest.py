@@ -4,11 +4,15 @@ The product starts from a CSV file and checks it. The peers are handed rows that
 The orders are made up: only their number and shape matter here.
 """
 
+import os
 import statistics
+import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -36,9 +40,15 @@ def main(arguments: list[str]) -> Iterable[Figure]:
     parser = option_parser("ingest")
     parser.add_argument("--orders", type=int, default=200_000)
     parser.add_argument("--store", choices=["embedded", "neo4j"], help="default: both")
+    parser.add_argument(
+        "--against", type=Path, metavar="CHECKOUT", help="time the command against another release's"
+    )
     options = parser.parse_args(arguments)
     orders = work_orders(options.orders, "WO")
     with tempfile.TemporaryDirectory() as folder:
+        if options.against:
+            yield from against(options.against, orders, Path(folder))
+            return
         if options.store != "neo4j":
             yield from embedded(orders, Path(folder))
         if options.store != "embedded":
@@ -70,6 +80,36 @@ def neo4j(orders: pd.DataFrame, folder: Path) -> Iterator[Figure]:
     with LocalNeo4j(folder / "server") as server, closing(connect(server)) as store:
         timed_load(store, warm_up, folder)
         yield from product("neo4j", store, orders, folder, peer, bar=1.5, goal=3)
+
+
+def against(checkout: Path, orders: pd.DataFrame, folder: Path) -> Iterator[Figure]:
+    """Whole commands on the embedded store, the two releases in turn."""
+    loads = {"a first 2,000 orders": work_orders(2_000, "FIRST"), f"{len(orders):,} more": orders}
+    loads |= {"the same again": orders, f"{ADDED:,} more": work_orders(ADDED, "MORE")}
+    times: dict[tuple[str, Path], list[float]] = {}
+    ours = Path(__file__).parents[1]
+    for repeat in range(2 * REPEATS - 1):
+        for name, table in loads.items():
+            table.to_csv(folder / "work_orders.csv", index=False)
+            for side, code in enumerate((checkout, ours)):
+                command = [
+                    sys.executable,
+                    "-m",
+                    "wrenchgraph",
+                    "--home",
+                    f"{repeat}-{side}",
+                    "ingest",
+                    "work_orders.csv",
+                ]
+                variables = os.environ | {"PYTHONPATH": str(code.resolve()), "NEO4J_URI": ""}
+                run = partial(
+                    subprocess.run, command, cwd=folder, env=variables, check=True, capture_output=True
+                )
+                times.setdefault((name, code), []).append(seconds(run))
+    for name in loads:
+        theirs, own = (statistics.median(times[name, code]) for code in (checkout, ours))
+        yield Figure(f"ingest {name}: the other release (s)", theirs)
+        yield Figure(f"ingest {name}: times as long", own / theirs, 1.2, lower_is_better=True)
 
 
 def product(

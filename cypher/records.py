@@ -132,7 +132,7 @@ def is_in(values: pd.Series, others: pd.Series) -> pd.Series:
 
 
 def looked_up(keys: pd.Series, table: Table) -> Table:
-    """The value or row that `table`, which is indexed by key, has for each of these: the first, if several."""
+    """The value or row that `table`, which is indexed by key, has first for each of these."""
     places = _places(keys, table.index)
     if isinstance(table, pd.Series):
         return pd.Series(table.array.take(places, allow_fill=True), index=keys.index)

@@ -11,6 +11,7 @@ SLOW_PATHS = [
     "cypher/test_migrations.py",
     "jobs",
     "kg_ingest/load/test_load.py",
+    "kg_ingest/test_cases.py",
     "test_docs.py",
     "wrenchgraph/test_extremes.py",
     "wrenchgraph/test_whole_loop.py",

@@ -140,9 +140,12 @@ def _continue_orders(rows: Rows) -> None:
 def _blank_placeholders(rows: Rows) -> None:
     """An id of 0 is a machine like any other, unless it has far more orders than they do."""
     for column in rows.picks["machine"].first:
-        counts = rows.cells[column].value_counts()
+        counts = rows.sheet.cells[column].value_counts()
         ids = pd.Series(counts.index, counts.index, dtype="str")
-        crowded = ids.str.fullmatch("0+") & (counts > ZERO_TIMES_USUAL * counts.median())
+        zeros = ids.str.fullmatch("0+")
+        if (zeros & (counts > ZERO_TIMES_USUAL * counts.median())).any():
+            rows.inquiry.showed["zero_is_no_machine"] = True
+        crowded = zeros & ("zero_is_no_machine" in {**rows.inquiry.earlier, **rows.inquiry.showed})
         if len(none := ids[ids.str.lower().isin(NO_MACHINE) | crowded]):
             rows.cells[column] = rows.cells[column].mask(is_in(rows.cells[column], none))
 

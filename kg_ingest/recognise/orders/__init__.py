@@ -1,4 +1,4 @@
-"""The columns of a file of work orders, of which no two systems write the same. One module for each matter."""
+"""The columns of a file of work orders, of which no two systems write the same."""
 
 from kg_ingest.names import squashed
 from kg_ingest.options import Pick

@@ -1,4 +1,4 @@
-"""The columns that say which orders are preventive or cancelled. They must be found, whatever their header."""
+"""The columns that say which orders are preventive or cancelled. They must be found under any header."""
 
 import pandas as pd
 

@@ -98,7 +98,10 @@ def _is_code_of(machine: Column, column: Column) -> bool:
 def _take_name(layout: Layout) -> None:
     if machine := layout.column("machine"):
         names = [column for _, column in layout.candidates("machine_name") if follows(column, machine)]
-        layout.take("machine_name", layout.companion("machine", "name", "text") or next(iter(names), None))
+        # A bare Description beside a Tag is the order's.
+        is_named = bool(machine.meanings - {"id", "code", "tag"})
+        companion = layout.companion("machine", "name", "text") if is_named else None
+        layout.take("machine_name", companion or next(iter(names), None))
 
 
 def _is_described(layout: Layout, column: Column) -> bool:

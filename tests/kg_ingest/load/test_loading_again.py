@@ -3,11 +3,13 @@
 from datetime import datetime
 
 import pandas as pd
+import pytest
 from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
+from cypher import schema
 from kg_ingest.load.loading import unload
-from tests.kg_ingest.reading import Read, work_orders
+from tests.kg_ingest.reading import Read, as_set, work_orders
 
 FINDINGS = st.tuples(
     st.sampled_from([None, "Leak", "Noise"]),
@@ -91,3 +93,49 @@ def test_an_order_without_a_number_gets_the_same_id_in_any_file(events, data):
 def test_those_ids_never_change_between_releases():
     order = pd.DataFrame({"machine": ["A", "A"], "date": "2024-01-05", "failure": "Leak"})
     assert Read(order)["id"] == ["WO-9aec8b1889eb67", "WO-9aec8b1889eb67-2"]
+
+
+def numbered(*rows):
+    return pd.DataFrame([row.split() for row in rows], columns=["work_order", "machine", "date", "failure"])
+
+
+JANUARY = numbered("1 A 2023-01-02 Leak", "2 A 2023-01-06 Belt", "3 A 2023-01-09 Leak")
+
+
+@pytest.mark.parametrize(
+    ("second", "count"),
+    [
+        (numbered("1 A 2023-02-02 Trip", "2 A 2023-02-16 Leak", "3 A 2023-02-19 Leak"), 6),  # each month anew
+        (numbered("1 A 2024-01-04 Leak", "2 A 2024-01-19 Belt", "3 A 2024-01-30 Leak"), 6),
+        (numbered("1 A 2023-02-01 Leak", "2 A 2023-06-01 Belt", "3 A 2023-09-01 Leak"), 3),  # day for month
+        (numbered("1 A 2024-01-02 Leak", "2 A 2024-01-06 Belt", "3 A 2024-01-09 Leak"), 3),  # a wrong year
+        (JANUARY.assign(machine="B"), 3),
+    ],
+)
+def test_numbers_that_start_again_are_told_from_corrections(second, count):
+    assert len(Read(JANUARY, second)["id"]) == len(Read(JANUARY, second, second)["id"]) == count
+    if count == 6:
+        assert Read(pd.concat([second, JANUARY]))["id"] == Read(JANUARY, second)["id"]
+
+
+def test_an_order_without_a_number_is_known_in_a_file_with_other_columns():
+    bare = JANUARY.drop(columns="work_order")
+    assert Read(bare, bare.assign(description="seen"), bare)["description"] == ["seen"] * 3
+    assert Read(bare, JANUARY, bare)["id"] == ["1", "2", "3"]
+    assert len(Read(bare, bare.assign(failure="Trip"))["id"]) == 6
+
+
+def test_a_cause_does_not_take_the_place_of_a_code():
+    causes = JANUARY.drop(columns="failure").assign(cause="Wear")
+    whole = Read(JANUARY.assign(cause="Wear")).held[schema.WORK_ORDER].links
+    for pieces in (JANUARY, causes), (causes, JANUARY):
+        links = Read(*pieces).held[schema.WORK_ORDER].links
+        assert all(as_set(links[link]) == as_set(whole[link]) for link in whole)
+
+
+def test_the_two_ends_of_a_range_may_come_in_two_files():
+    low, high = (
+        pd.DataFrame({"material": ["A"], f"Sy {end} (MPa)": n}) for end, n in (("min", 2), ("max", 3))
+    )
+    values = Read(low, high, table="materials").held[schema.MATERIAL].links[schema.HAS_VALUE[schema.MATERIAL]]
+    assert as_set(values) == {("a", "yield_strength", 2e6, 3e6)}
