@@ -32,6 +32,7 @@ Answers = Mapping[str, Mapping[str, Any]]
 _WORTH_HAVING = {
     "work_order": ["notification"],
     "type": ["is_preventive", "is_failure", "plan"],
+    "status": ["is_cancelled", "other_status"],
     "downtime_hours": ["end"],
     "cost": [],
 }
@@ -109,7 +110,10 @@ def _questions(opener: Opener, found: list[Found]) -> list[Question]:
     """Files of one kind are asked about once."""
     every = list(opener.questions)
     for one in found:
-        reading = "; ".join(f"{name} <- {pick}" for name, pick in one.layout.picks.items())
+        asked = {question.name for question in one.inquiry.questions if question.option == "columns"}
+        reading = "; ".join(
+            f"{name} <- {pick}" for name, pick in one.layout.picks.items() if name not in asked
+        )
         every += [replace(question, reading=reading) for question in one.inquiry.questions]
     return list({(one.kind, one.option, one.name): one for one in every}.values())
 

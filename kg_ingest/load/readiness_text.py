@@ -22,10 +22,8 @@ def in_words(maintenance: Facts | None, design: Facts | None) -> dict[str, list[
 
 def _maintenance_summary(facts: Facts) -> Iterator[str]:
     period = f", {facts['first_date']} to {facts['last_date']}" if facts["first_date"] else ""
-    yield (
-        f"{facts['work_orders']:,} work orders{period}. {facts['events']:,} count as failures, "
-        f"with {facts['failures']:,} codes."
-    )
+    codes = f"with {facts['failures']:,} codes" if facts["failures"] else "to be grouped by their text"
+    yield f"{facts['work_orders']:,} work orders{period}. {facts['events']:,} count as failures, {codes}."
     yield (
         f"{facts['machines']:,} machines, with a median of {facts['median_events_per_machine']:g} failures "
         f"each; {facts['machines_without_events']:,} have none."

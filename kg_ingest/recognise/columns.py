@@ -117,7 +117,7 @@ class Layout:
             elif bare(column.header) in names:
                 ranked.append((KNOWN_NAME, column))
             elif loosely or UNKNOWN not in column.meanings:
-                place = rank(column.header, wanted, table.also)
+                place = rank(column.meanings, wanted, table.also)
                 if place is not None and column.holds(wanted.holds):
                     ranked.append((place, column))
         if any(not column.is_empty for _, column in ranked):

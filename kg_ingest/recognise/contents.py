@@ -8,7 +8,7 @@ from kg_ingest.parse.dates import looks_like_dates
 from kg_ingest.parse.durations import split_durations
 from kg_ingest.parse.numbers import NUMBER, read_numbers, tidy_numbers
 from kg_ingest.read.sheets import Sheet
-from kg_ingest.recognise.header_words import meanings
+from kg_ingest.recognise.header_words import meanings, shared_prefix
 
 SAMPLE = 400
 MOST = 0.6
@@ -30,8 +30,8 @@ CLOCK = r"(?i)[0-2]?\d[:h][0-5]\d(?::[0-5]\d(?:\.\d+)?)?(?: ?[ap]\.?m\.?)?"
 
 
 class Column:
-    def __init__(self, header: str, cells: pd.Series) -> None:
-        self.header, self.cells, self.meanings = header, cells, meanings(header)
+    def __init__(self, header: str, cells: pd.Series, prefix: str = "") -> None:
+        self.header, self.cells, self.meanings = header, cells, meanings(header.removeprefix(prefix))
 
     @cached_property
     def sample(self) -> pd.Series:
@@ -135,12 +135,14 @@ class Column:
     def holds(self, kind: str | None) -> bool:
         """An empty column holds whatever its header says: it clears that field."""
         if self.is_empty or kind is None:
-            return kind not in ("yes or no", "ticks")
+            return kind not in ("yes or no", "yes or a date", "ticks")
         match kind:
             case "dates":
                 return self.is_dates
             case "yes or no":
                 return self.is_flag
+            case "yes or a date":
+                return self.is_flag or self.is_dates
             case "ticks":
                 return self.is_ticks
             case "amounts":
@@ -184,7 +186,8 @@ class Column:
 
 
 def columns_of(sheet: Sheet) -> dict[str, Column]:
-    return {header: Column(header, cells) for header, cells in sheet.cells.items()}
+    prefix = shared_prefix(sheet.cells.columns)
+    return {header: Column(header, cells, prefix) for header, cells in sheet.cells.items()}
 
 
 def follows(one: Column, other: Column) -> bool:

@@ -22,6 +22,7 @@ CORRECTIVE = "corrective"  # a failure, unless it is plainly on a schedule
 BY_TEXT = "by-text"  # a failure, unless it is routine work
 UNCLEAR = "unclear"  # a failure only if it names one
 
+AS_BEFORE = "as in earlier files of this kind"
 AS_SAID = "as you said"
 NO_TYPE = "(none)"  # what the user calls an empty cell
 
@@ -63,7 +64,7 @@ def judge_types(orders: pd.DataFrame, inquiry: Inquiry, has_failures: bool) -> d
         else:
             ruling = _by_evidence(shares.loc[name], shares["fault"].max(), usually_failure=pd.notna(by_name))
             if name in earlier and (counts[name] < ENOUGH or ruling.verdict == UNCLEAR):
-                ruling = Ruling(earlier[name], "as in earlier files of this kind")
+                ruling = Ruling(earlier[name], AS_BEFORE)
             elif counts[name] >= ENOUGH and ruling.verdict != UNCLEAR:
                 inquiry.showed.setdefault("types", {})[name] = ruling.verdict
             rulings[name] = ruling
@@ -77,13 +78,20 @@ def judge_statuses(orders: pd.DataFrame, inquiry: Inquiry) -> dict[str, Ruling]:
     rulings = {name: Ruling(CANCELLED, "by its name") for name in names[(named == CANCELLED) & said.isna()]}
     rulings |= {name: Ruling(CANCELLED, AS_SAID) for name in names[said == CANCELLED]}
     unknown = orders[orders["status"].isin(names[named.isna() & said.isna()])]
+    earlier = inquiry.earlier.get("statuses", {})
     for status, its in unknown.groupby("status") if len(names) <= 5 * MOST_QUESTIONS else ():
         others = orders["spent"][orders["status"] != status]
-        is_old = its["date"].median() < orders["date"].quantile(0.8)  # else they are only waiting
-        if (share := speaks_of(its["description"].head(SAMPLE), "withdrawn").mean()) >= 0.5:
+        age = (orders["date"] > its["date"].median()).mean()  # the newest orders are only waiting
+        is_idle = len(its) >= LEAST_REPEATS and not its["spent"].any() and others.mean() >= 0.8
+        if status in earlier:
+            rulings[status] = Ruling(CANCELLED, AS_BEFORE)
+        elif (share := speaks_of(its["description"].head(SAMPLE), "withdrawn").mean()) >= 0.5:
             rulings[status] = Ruling(CANCELLED, f"{share:.0%} of its texts withdraw the order")
-        elif is_old and len(its) >= LEAST_REPEATS and not its["spent"].any() and others.mean() >= 0.8:
-            rulings[status] = Ruling(UNCLEAR, "nothing was ever spent on its orders", CANCELLED)
+        elif is_idle and age >= 0.3:
+            rulings[status] = Ruling(CANCELLED, "its orders are of any age, and none was worked on")
+            inquiry.showed.setdefault("statuses", {})[status] = CANCELLED
+        elif is_idle and age >= 0.15:
+            rulings[status] = Ruling(UNCLEAR, "none of them was worked on", CANCELLED)
     return rulings
 
 

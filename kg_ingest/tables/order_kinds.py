@@ -19,7 +19,7 @@ from kg_ingest.recognise.verdicts import (
     UNCLEAR,
     Ruling,
 )
-from kg_ingest.recognise.work_words import SCHEDULED, kinds_of_codes, named_as
+from kg_ingest.recognise.work_words import FAULT, ROUTINE, SCHEDULED, kinds_of_codes, kinds_of_work, named_as
 from kg_ingest.tables.order_lines import is_yes
 from kg_ingest.tables.rows import Rows
 
@@ -53,15 +53,15 @@ def read_kinds(rows: Rows) -> dict[str, pd.Series]:
     return fields
 
 
-def judge(rows: Rows, orders: pd.DataFrame, codes: pd.Series) -> pd.DataFrame:
-    """The orders, one row each, with their verdicts. `codes` has the name of each failure, by order."""
+def judge(rows: Rows, orders: pd.DataFrame, codes: pd.Series, keys: pd.Series) -> pd.DataFrame:
+    """With their verdicts. `codes` has each failure's name by order, and `keys` each row's order."""
     facts = typed(orders, schema.WORK_ORDER.own_properties).assign(machine=orders.get("machine"))
     facts["code"] = looked_up(facts.index.to_series(), codes)
     said = {}
     if rows.picks.keys() & {"failure", "cause"} or "flagged_other_stop" in orders:
         kinds = looked_up(facts.index.to_series(), _routine_codes(rows, codes))
         said["wg_code_kind"] = kinds.mask(_flag(orders, "other_stop"), OTHER_STOP)
-    statuses = _judge_statuses(rows, facts)
+    statuses = _judge_statuses(rows, facts, keys)
     cancelled = facts["status"].isin([name for name, one in statuses.items() if one.verdict == CANCELLED])
     if orders.columns.isin(["status", "flagged_cancelled"]).any():
         said["wg_cancelled"] = cancelled = cancelled | _flag(orders, "cancelled")
@@ -70,7 +70,8 @@ def judge(rows: Rows, orders: pd.DataFrame, codes: pd.Series) -> pd.DataFrame:
     facts["counted"] = counted(facts.assign(wg_type_verdict=verdict), facts["code"].notna())
     facts["type"] = facts["type"].fillna("")
 
-    unclear = (verdict == UNCLEAR) & ~cancelled
+    unclear = facts["type"].isin([name for name, one in types.items() if one.verdict == UNCLEAR])
+    unclear &= (verdict == UNCLEAR) & ~cancelled
     verdicts.ask_where_it_matters(facts, "type", types, unclear, rows.inquiry)
     waiting = facts["status"].isin([name for name, one in statuses.items() if one.verdict == UNCLEAR])
     verdicts.ask_where_it_matters(
@@ -90,7 +91,10 @@ def judge(rows: Rows, orders: pd.DataFrame, codes: pd.Series) -> pd.DataFrame:
 
 def _cancelling_columns(rows: Rows) -> list[pd.Series]:
     """Beside the status: a flag, a second status, or a vendor's own."""
-    cancels = [is_yes(rows, "is_cancelled")] if "is_cancelled" in rows.picks else []
+    cancels = []
+    if "is_cancelled" in rows.picks:
+        said = rows.filled(rows.text("is_cancelled")).str.lower()
+        cancels.append(said.isin(YES) | said.str.contains("[1-9].*[-/.].*[0-9]"))  # or the day that it was
     if "other_status" in rows.picks:
         cancels.append(_is_named(rows.text("other_status"), "statuses", CANCELLED))
     for name, values in VENDORS[rows.layout.vendor].cancelled.items() if rows.layout.vendor else ():
@@ -114,10 +118,13 @@ def _routine_codes(rows: Rows, codes: pd.Series) -> pd.Series:
     return routine[~is_in(routine.index.to_series(), kinds.index[kinds.isna()].to_series())]
 
 
-def _judge_statuses(rows: Rows, facts: pd.DataFrame) -> dict[str, Ruling]:
+def _judge_statuses(rows: Rows, facts: pd.DataFrame, keys: pd.Series) -> dict[str, Ruling]:
     if "status" not in rows.picks:
         return {}
     spent = (facts["cost"].abs() > 0) | (facts["downtime_hours"] > 0)
+    ends = [c.cells for c in rows.layout.columns.values() if c.meanings - {"date", "actual"} == {"finish"}]
+    if ends and "cost" not in rows.picks:  # then by whether it was ever finished
+        spent |= is_in(facts.index.to_series(), keys[rows.filled(ends[0][keys.index]).notna()])
     return verdicts.judge_statuses(facts.assign(spent=spent), rows.inquiry)
 
 
@@ -136,11 +143,25 @@ def _judge_types(
     verdict = looked_up(types, pd.Series({name: one.verdict for name, one in rulings.items()}, dtype="str"))
     lenient = verdict.isin([BY_TEXT, UNCLEAR])
     verdict = verdict.mask(lenient & recurs & ~recurs.all(), PREVENTIVE)
+    if (by_text := verdict == BY_TEXT).any():
+        verdict = verdict.mask(_never_stopped(facts[by_text]).reindex(facts.index, fill_value=False), UNCLEAR)
     verdict = verdict.mask(lenient & _flag(orders, "failure"), FAILURE)
     if "flagged_failure" in orders and "type" not in orders and rulings[""].reason != verdicts.AS_SAID:
         rulings[""] = Ruling(UNCLEAR, f"they are not marked in {rows.picks['is_failure']}", PREVENTIVE)
         verdict = verdict.mask((verdict == BY_TEXT) & ~_flag(orders, "failure"), UNCLEAR)
     return rulings, verdict.mask(lenient & _flag(orders, "preventive"), PREVENTIVE)
+
+
+def _never_stopped(facts: pd.DataFrame) -> pd.Series:
+    """Where named faults stop the machine and routine work does not, that tells what the rest is."""
+    stopped, texts = facts["downtime_hours"] > 0, facts["description"][facts["code"].isna()].dropna()
+    silent = pd.Series(False, facts.index)
+    if stopped.any() and len(texts) >= 2 * verdicts.ENOUGH:
+        some = kinds_of_work(texts.iloc[:: max(1, len(texts) // 1000)])
+        faults, routine = (stopped[some.index[some.isin(kinds)]] for kinds in ([FAULT], ROUTINE))
+        if faults.mean() >= 0.8 and len(routine) >= verdicts.LEAST_ORDERS and routine.mean() <= 0.1:
+            silent[texts.index] = kinds_of_work(texts.where(~stopped)).isna() & ~stopped[texts.index]
+    return silent
 
 
 def _flag(orders: pd.DataFrame, name: str) -> pd.Series:

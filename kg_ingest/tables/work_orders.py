@@ -42,7 +42,7 @@ def read_work_orders(rows: Rows, failure_report: pd.DataFrame | None) -> Records
     keep_sample(rows, pd.concat(shown, axis=1))
 
     codes = (_failure_names(rows).fillna(ranked)).set_axis(keys)[rows.good.to_numpy()].dropna()
-    settled = judge(rows, settled, codes)
+    settled = judge(rows, settled, codes, keys)
     records = records_of(schema.WORK_ORDER, settled, keys, ids)
     if TYPELESS in settled:
         records.rows[TYPELESS] = settled[TYPELESS].array

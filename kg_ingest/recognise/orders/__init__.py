@@ -16,6 +16,8 @@ def find_by_headers(layout: Layout) -> None:
         layout.take_best(name)
     if "is_failure" in layout.picks:
         layout.supplied.add("failure")
+    for name in ("failure", "cause", "remedy", "part"):  # before anything is taken for its cells
+        layout.take(name, *(column for column in layout.free if column.header.lower() == name))
     machines.take_machine(layout)
     dates.take_date(layout)
     kinds.take_kinds(layout)

@@ -26,6 +26,7 @@ def take_date(layout: Layout) -> None:
 def take_unnamed_date(layout: Layout) -> None:
     if "date" not in layout.picks:
         _take_chain(layout, [])
+        layout.take("date", *(only if len(only := likely(layout)) == 1 else ()))
         _take_time(layout)
 
 

@@ -37,7 +37,8 @@ def take_unnamed_description(layout: Layout) -> None:
         return
     prose = [column for column in likely(layout) if _is_about_the_work(layout, column)]
     found, is_coded = layout.column("description"), layout.picks.keys() & {"failure", "cause"}
-    if prose and found and found.is_stock_words and bare(found.header) != "description":
+    is_poor = found and prose and (found.is_stock_words or found.filled_share < prose[0].filled_share / 2)
+    if found and is_poor and bare(found.header) != "description":
         layout.picks["description"] = Pick(first=(prose[0].header,))
     elif prose and (prose[0].distinct_share > 0.1 or not is_coded):
         layout.take("description", prose[0])

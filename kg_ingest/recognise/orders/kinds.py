@@ -13,7 +13,8 @@ ELSEWHERE = {
     *("person", "other", "part", "material", "item"),
 }
 FEW_TYPES = 15
-_OF_A_TEXT = {"remedy", "text", "title", "comment", "problem", "id"}
+_OF_NO_TYPE = {*ELSEWHERE, "remedy", "text", "title", "comment", "id", "status", "failure", "code"}
+_OF_NO_STATUS = {*ELSEWHERE, "title", "problem", "type", "cause", "failure", "category"}
 
 
 def take_kinds(layout: Layout) -> None:
@@ -33,8 +34,8 @@ def take_kinds(layout: Layout) -> None:
         ][:1],
     )
     # A reason that reads Preventive or Breakdown is a type, unless it is all that says what happened.
-    barred = {*ELSEWHERE, *_OF_A_TEXT, "status", "failure", "code"}
-    barred |= set() if layout.candidates("description", loosely=True) else {"cause"}
+    has_text = layout.candidates("description", loosely=True)
+    barred = _OF_NO_TYPE if has_text else {*_OF_NO_TYPE, "cause", "problem"}
     _take(
         layout,
         "type",
@@ -66,6 +67,8 @@ def _take(layout: Layout, name: str, section: str, by_contents: list[Column]) ->
     if headed and headed[0][0] == OWN_NAME and _known_share(headed[0][1], section) > 0.5:
         layout.take(name, headed[0][1])
     sure = [c for _, c in headed if UNKNOWN not in c.meanings or _known_share(c, section) > 0.2]
+    if not sure and not by_contents and layout.is_telling:  # its values may be the plant's own codes
+        sure = [column for _, column in headed if 1 < column.distinct <= FEW_TYPES][:1]
     # Between two, the one whose values are understood. A header that says so counts for a little.
     scores = {
         column: _known_share(column, section) + 0.25 * (column in sure) for column in (*sure, *by_contents)
@@ -74,14 +77,7 @@ def _take(layout: Layout, name: str, section: str, by_contents: list[Column]) ->
 
 
 def _may_be_status(column: Column) -> bool:
-    if column.meanings & {
-        *ELSEWHERE,
-        *_OF_A_TEXT,
-        "type",
-        "cause",
-        "failure",
-        "category",
-    } or not _is_of_names(column):
+    if column.meanings & _OF_NO_STATUS or not _is_of_names(column):
         return False
     # CAN and DUP are as likely a department.
     words = column.sample[column.sample.str.len() > 4].drop_duplicates()
@@ -96,6 +92,8 @@ def _may_be_type(column: Column) -> bool:
         or _known_share(column, "types") < 0.4
     ):
         return False
+    if column.meanings & {"cause", "problem"}:  # as a cause, Lubrication is no chore
+        return bool(column.sample.str.contains(r"(?i)\b(?:pr[eéä]vent|p?pm\b|planned|scheduled)").any())
     return bool(column.meanings & {"category", "type", "group"}) or _has(column, "types", "failure")
 
 

@@ -48,11 +48,12 @@ def later(year, days):
 
 
 HEADERS = [
-    "Auftrags-Nr.,Anlagennummer,Meldedatum,Kurztext,Auftragsart,Fortschrittsstatus,Stillstand [h],Gesamtkosten €",
+    "Auftrags-Nr.,Anlagennummer,Meldedatum,Kurztext,Art,Fortschrittsstatus,Stillstand [h],Kosten €",
     "Nº OT,Cód. equipo,Fecha de creación,Descripción,Tipo de trabajo,Estado,Horas de parada,Costo total",
     "Ordem Serv.,TAG,Criada em,Descrição,Tp.,Situação,Tempo de parada (h),Custo real",
     "N° BT,Équipement,Date de déclaration,Libellé intervention,Nature,État,Durée d'arrêt (h),Coût total",
     "WONBR,EQNUM,REQUESTDATE,TASKDESC,WOTYPE,WOSTATUS,DOWNHRS,TOTALCOST",
+    "TJ_ORDEM,TJ_EQUIP,TJ_DATA,TJ_DESCRIC,TJ_TIPO,TJ_SITUACA,TJ_PARADA,TJ_CUSTO",
     "RO #,Unit #,Date In,Complaint,Repair Class,RO Status,Hrs Out of Service,Ext Amount",
 ]
 SHAPES = {
@@ -205,3 +206,23 @@ def test_what_a_text_speaks_of(text, kind):
 def test_a_header_means_the_same_however_it_is_run_together():
     spellings = ("Asset #", "AssetNumber", "ASSETNUM", "asset_no", "Anlagennummer", "N° équipement")
     assert {meanings(header) for header in spellings} == {frozenset({"machine", "id"})}
+
+
+@pytest.mark.parametrize("header", ["cause", "Root Cause"])
+def test_a_cause_that_sounds_like_a_chore_is_no_type(year, header):
+    repairs = year[year["type"] == "CM"].drop(columns=["type", "status"])
+    read = Read(repairs.assign(**{header: ["Lubrication", "Damage"] * 20}))
+    assert (set(read["counted"]), {code for _, code in read.links("FOUND")}) == (
+        {"failure"},
+        {"Lubrication", "Damage"},
+    )
+
+
+def test_a_status_that_nobody_worked_on_cancels_unless_its_orders_are_the_newest(year):
+    coded = year.replace({"status": {"Closed": "30", "Cancelled": "99"}})
+    idle = coded.assign(
+        **{name: coded[name].mask(coded["status"] == "99", 0) for name in ("cost", "downtime_hours")}
+    )
+    assert understood(idle)[0]["counted"] == understood(year)[0]["counted"]
+    waiting = idle.assign(date=idle["date"].mask(idle["status"] == "99", pd.Timestamp("2025-01-01")))
+    assert "cancelled" not in understood(waiting)[0]["counted"]
