@@ -26,7 +26,7 @@ from cypher.store import Reader, Store, Writer
 
 # Unless told, the engine reserves 8 TB of address space and most of the memory.
 ENGINE_LIMITS: dict[str, Any] = {"max_db_size": 2**36, "buffer_pool_size": 2**32}
-FEW_ROWS = 2_000  # COPY ends in a checkpoint, which takes longer than creating these one by one
+FEW_ROWS = 5_000  # COPY ends in a checkpoint, which takes longer than creating these one by one
 
 
 class EmbeddedStore(Store):
@@ -196,11 +196,25 @@ class _Engine(Writer):
             self.run(f"COPY {node.label}({columns}) FROM $rows", rows=absent)
         for link, table in links.items():
             if len(table):
-                ends = ["other", "owner"] if link.owned_by_target else ["owner", "other"]
-                self.run(
-                    f"COPY `{link.type}` FROM $rows (from='{link.source.label}', to='{link.target.label}')",
-                    rows=table.select([*ends, *link.properties]),
-                )
+                self._add_links(link, table)
+
+    def _add_links(self, link: Link, table: pa.Table) -> None:
+        if len(table) > FEW_ROWS:
+            ends = ["other", "owner"] if link.owned_by_target else ["owner", "other"]
+            self.run(
+                f"COPY `{link.type}` FROM $rows (from='{link.source.label}', to='{link.target.label}')",
+                rows=table.select([*ends, *link.properties]),
+            )
+            return
+        values = ", ".join(f"`{name}`: row_{name}" for name in link.properties)
+        made = self.run(
+            f"LOAD FROM $rows MATCH (n:{link.owner.label} {{wg_key: row_owner}}) "
+            f"MATCH (o:{link.other.label} {{wg_key: row_other}}) "
+            f"CREATE {link.pattern('n', f':`{link.type}` {{{values}}}', 'o')} RETURN count(*) AS made",
+            rows=_prefixed(table),
+        )
+        if made["made"][0].as_py() != len(table):
+            raise StoreError(f"A {link.type} relationship names a node that is not there.")
 
 
 def _node_table(node: Node) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from cypher import schema
-from cypher.records import Records, fetch_records, is_in, stacked
+from cypher.records import Records, fetch_records, is_in, no_records, stacked
 from cypher.schema import Node
 from cypher.store import Reader, Writer
 from kg_ingest.load.holdings import Holdings
@@ -97,9 +97,11 @@ def _related_orders(graph: Reader, said: Sequence[Records]) -> list[pd.Series]:
 
 
 def _difference(old: Records, new: Records) -> Difference:
+    if new is old:
+        return Difference(no_records(new.node), no_records(new.node), old.keys[:0])
     kept = new.only(old.keys)
     differing = [kept.keys[:0]]
-    if len(kept.rows) and new is not old:
+    if len(kept.rows):
         was = old.only(kept.keys)
         differing.append(_differing(kept.rows, was.rows)["wg_key"])
         differing += [_differing(table, was.links[link])["owner"] for link, table in kept.links.items()]

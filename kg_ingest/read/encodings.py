@@ -41,6 +41,8 @@ def decoded(content: bytes, encoding: str | None) -> tuple[str, list[str]]:
 
 
 def _encoding(content: bytes) -> str:
+    if content.isascii() and b"\0" not in content[:1000]:
+        return "utf-8"  # the library takes a tenth of a second to start
     sample = _sample(content)
     guesses = chardet.detect_all(sample, ignore_threshold=True, include_encodings=ENCODINGS)
     ranked = {guess["encoding"].lower(): guess["confidence"] for guess in guesses if guess["encoding"]}

@@ -173,11 +173,12 @@ class Column:
                 return not (self.is_amounts or self.is_dates or self.is_clock) and (
                     self.filled_share < 1 or not self.is_numbers
                 )
-            case "codes of parts" if self.is_amounts or self.is_flag:
+            case "codes of parts" if self.is_amounts or self.is_flag or (many and self.is_counter):
                 return False
             case "codes":
                 is_key = many and self.distinct_share == 1
-                return not (self.is_ticks or self.is_free_text or is_key or self.is_dates)
+                is_of_the_work = self.meanings == {"work", "failure"} and self.is_wordy
+                return not (self.is_ticks or self.is_free_text or is_of_the_work or is_key or self.is_dates)
             case "text":
                 return not (says_yes_or_no or self.is_numbers or self.is_dates)
             case "few values":

@@ -187,9 +187,7 @@ def _by_evidence(shares: pd.Series, most_faults: float, usually_failure: bool) -
         return Ruling(BY_TEXT, "SAP's type for repairs")
     is_told = shares["orders"] >= LEAST_ORDERS and shares["silent"] < 0.5 and most_faults >= 0.5
     if is_told and fault <= 0.05 and broken <= 0.3:
-        return Ruling(
-            IGNORED, f"{fault:.0%} of its orders name a fault, where {most_faults:.0%} of another's do"
-        )
+        return Ruling(IGNORED, f"unlike this file's repairs, only {fault:.0%} of its orders name a fault")
     proposal = (
         FAILURE if broken >= max(routine, most_faults / 2) else PREVENTIVE if routine >= 0.1 else IGNORED
     )

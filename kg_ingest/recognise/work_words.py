@@ -52,7 +52,10 @@ def routine_kinds(texts: pd.Series) -> pd.Series:
 def kinds_of_codes(codes: pd.Series) -> pd.Series:
     """SCHEDULED, CHORE, NO_FAILURE or nothing. A code may stand after its group and a colon."""
     distinct = codes.dropna().drop_duplicates(ignore_index=True)
+    distinct = distinct[speaks_of(distinct, *ROUTINE, NO_FAILURE, "routine_code")]
     kinds = kinds_of_work(distinct)
+    if distinct.empty:
+        return looked_up(codes, kinds)
     whole = _plain(distinct.str.replace(".*:", "", regex=True)).str.strip()
     kinds = kinds.mask(whole.str.fullmatch(_pattern("text", "routine_code")), SCHEDULED)
     kinds = kinds.mask(speaks_of(distinct, NO_FAILURE) & (kinds != FAULT), NO_FAILURE).set_axis(distinct)

@@ -146,9 +146,15 @@ def _judge_types(
     if (by_text := verdict == BY_TEXT).any():
         verdict = verdict.mask(_never_stopped(facts[by_text]).reindex(facts.index, fill_value=False), UNCLEAR)
     verdict = verdict.mask(lenient & _flag(orders, "failure"), FAILURE)
-    if "flagged_failure" in orders and "type" not in orders and rulings[""].reason != verdicts.AS_SAID:
+    untyped = rulings.get("")
+    if (
+        "flagged_failure" in orders
+        and "type" not in rows.picks
+        and untyped
+        and untyped.reason != verdicts.AS_SAID
+    ):
         rulings[""] = Ruling(UNCLEAR, f"they are not marked in {rows.picks['is_failure']}", PREVENTIVE)
-        verdict = verdict.mask((verdict == BY_TEXT) & ~_flag(orders, "failure"), UNCLEAR)
+        verdict = verdict.mask((verdict == BY_TEXT) & (types == "") & ~_flag(orders, "failure"), UNCLEAR)
     return rulings, verdict.mask(lenient & _flag(orders, "preventive"), PREVENTIVE)
 
 

@@ -43,6 +43,7 @@ def read_work_orders(rows: Rows, failure_report: pd.DataFrame | None) -> Records
 
     codes = (_failure_names(rows).fillna(ranked)).set_axis(keys)[rows.good.to_numpy()].dropna()
     settled = judge(rows, settled, codes, keys)
+    _note_ids(rows, len(settled))
     records = records_of(schema.WORK_ORDER, settled, keys, ids)
     if TYPELESS in settled:
         records.rows[TYPELESS] = settled[TYPELESS].array
@@ -55,6 +56,16 @@ def read_work_orders(rows: Rows, failure_report: pd.DataFrame | None) -> Records
         rows, records, found if failure_report is None else _with_report(rows, found, failure_report)
     )
     return records
+
+
+def _note_ids(rows: Rows, orders: int) -> None:
+    notes = rows.report.notes
+    if orders < rows.good.sum():
+        notes.append(f"Rows that share a number are one order: {rows.good.sum():,} rows make {orders:,}.")
+    if {"notification", "work_order"} <= rows.picks.keys():
+        notes.append(f"An order goes by its {rows.picks['notification']}, where it has one.")
+    if "site" in rows.picks:
+        notes.append(f"An order's id starts with its {rows.picks['site']}.")
 
 
 def _fields(rows: Rows) -> pd.DataFrame:
