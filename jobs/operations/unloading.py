@@ -1,11 +1,17 @@
 """Taking a load out again."""
 
+import logging
+
+from jobs.errors import JobError
 from jobs.registry import runs
 from jobs.tasks import workflows
 from jobs.tasks.task import TASKS
 from jobs.workspace import Workspace
 from kg_ingest.load import loading
+from recommender.errors import RecommenderError
 from recommender.options import Options
+
+log = logging.getLogger(__name__)
 
 
 def unload(workspace: Workspace, load: str, options: Options) -> int:
@@ -16,5 +22,8 @@ def unload(workspace: Workspace, load: str, options: Options) -> int:
             return deleted
         trained = [task for task in TASKS if runs.live_run(graph, task) is not None]
     for task in trained:
-        workflows.score_task(workspace, task, options)
+        try:
+            workflows.score_task(workspace, task, options)
+        except (JobError, RecommenderError) as error:
+            log.warning("The load is out, but the %s results are not renewed: %s", task, error)
     return deleted

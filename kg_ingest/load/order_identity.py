@@ -101,27 +101,30 @@ def _raised_for(said: Records, held: Records) -> pd.Series:
 
 def _by_content(said: Records, mine: pd.DataFrame, theirs: pd.DataFrame) -> pd.Series:
     """Pairs new orders with unnumbered ones that agree with them in all that both sides have."""
-    theirs = theirs[theirs.index.str.fullmatch(UNNUMBERED)]
-    if theirs.empty or not _is_whole(said):
-        return pd.Series([], index=mine.index[:0], dtype="str")
-    theirs = (
-        theirs[theirs["date"].between(mine["date"].min().normalize(), mine["date"].max())]
-        if len(mine)
-        else theirs
-    )
+    pairs = pd.Series([], index=mine.index[:0], dtype="str")
+    if mine.empty or not _is_whole(said):
+        return pairs
+    is_near = theirs["date"].between(mine["date"].min().normalize(), mine["date"].max())
+    theirs = theirs[theirs.index.str.fullmatch(UNNUMBERED) & is_near]
     has = {"description": "description" in said.rows, "failure": schema.FOUND in said.links}
-    shared = [name for name, stated in has.items() if stated and theirs[name].count()]
-    if not shared and len(mine) != len(theirs):  # the machine and the time alone must then pair them all
-        theirs = theirs[:0]
-    days_only = (theirs["date"] == theirs["date"].dt.normalize()).all()
+    stated = [name for name in has if has[name]]
+    is_all = len(mine) == len(theirs)
+    # Those with the most to compare go first.
+    for filled, alike in reversed(list(theirs.groupby([theirs[name].notna() for name in has]))):
+        shared = [name for name, is_filled in zip(has, filled, strict=True) if is_filled and name in stated]
+        if shared or is_all:  # the machine and the time alone must pair them all
+            days_only = bool((alike["date"] == alike["date"].dt.normalize()).all())
+            contents = _contents(_less(mine, pairs.index), shared, days_only)
+            found = looked_up(contents, alike.index.to_series(_contents(alike, shared, days_only)))
+            pairs = pd.concat([pairs, found.dropna()])
+    return pairs
 
-    def contents(facts: pd.DataFrame) -> pd.Series:
-        dates = facts["date"].dt.normalize() if days_only else facts["date"]
-        columns = (facts["machine"], dates.astype("int64").astype("str"), *(facts[name] for name in shared))
-        content = keys_of(*(column.fillna("") for column in columns))
-        return content + "\n" + content.groupby(content).cumcount().astype("str")
 
-    return looked_up(contents(mine), theirs.index.to_series(contents(theirs))).dropna()
+def _contents(facts: pd.DataFrame, shared: list[str], days_only: bool) -> pd.Series:
+    dates = facts["date"].dt.normalize() if days_only else facts["date"]
+    columns = (facts["machine"], dates.astype("int64").astype("str"), *(facts[name] for name in shared))
+    content = keys_of(*(column.fillna("") for column in columns))
+    return content + "\n" + content.groupby(content).cumcount().astype("str")
 
 
 def _absorbed(held: Records, old_keys: pd.Series) -> Records:

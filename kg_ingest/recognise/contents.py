@@ -9,6 +9,7 @@ from kg_ingest.parse.durations import split_durations
 from kg_ingest.parse.numbers import NUMBER, read_numbers, tidy_numbers
 from kg_ingest.read.sheets import Sheet
 from kg_ingest.recognise.header_words import meanings, shared_prefix
+from kg_ingest.report import REJECT_COLUMNS
 
 SAMPLE = 400
 MOST = 0.6
@@ -169,6 +170,10 @@ class Column:
                 return not is_of_rows and (not many or (self.distinct_share > 0.03 and self.is_ids))
             case "names of machines" if self.meanings == {"unit"}:  # as likely kg, or a department
                 return self.is_ids
+            case "no line numbers":
+                return "item" not in self.meanings or not (
+                    self.is_numbers and self.sample.str.len().max() <= 3
+                )
             case "plans":
                 return not (self.is_amounts or self.is_dates or self.is_clock) and (
                     self.filled_share < 1 or not self.is_numbers
@@ -188,7 +193,11 @@ class Column:
 
 def columns_of(sheet: Sheet) -> dict[str, Column]:
     prefix = shared_prefix(sheet.cells.columns)
-    return {header: Column(header, cells, prefix) for header, cells in sheet.cells.items()}
+    return {
+        header: Column(header, cells, prefix)
+        for header, cells in sheet.cells.items()
+        if header not in REJECT_COLUMNS
+    }
 
 
 def follows(one: Column, other: Column) -> bool:

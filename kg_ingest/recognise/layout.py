@@ -1,15 +1,13 @@
 """Which table a sheet holds, and what must be asked about its columns."""
 
 from collections.abc import Callable, Iterable
-from pathlib import Path
 
 import pandas as pd
 
 from cypher.keys import keys_of
 from kg_ingest.errors import IngestError
-from kg_ingest.names import listed, split_brackets, squashed, unaccented
+from kg_ingest.names import listed, squashed
 from kg_ingest.options import Pick
-from kg_ingest.parse.properties import SI_UNITS, property_name
 from kg_ingest.read import limits
 from kg_ingest.read.files import Recognise
 from kg_ingest.read.sheets import Sheet
@@ -20,12 +18,12 @@ from kg_ingest.recognise.inquiry import Inquiry
 from kg_ingest.recognise.knowledge import TABLES, VENDORS
 from kg_ingest.recognise.orders import find_by_contents, find_by_headers, proposals
 from kg_ingest.recognise.picks import as_pick
+from kg_ingest.recognise.table_choice import is_numbered, likeliest
 
 KnownOrders = Callable[[pd.Series], pd.Series]
 """Whether each of these keys is an order's."""
 
 PROPOSALS = 3
-_OF_AN_EVENT = {"failure", "problem", "downtime", "reported", "order", "notification", "finish"}
 
 
 def header_recogniser(choices: Iterable[Pick | str]) -> Recognise:
@@ -59,7 +57,13 @@ def find_layout(sheet: Sheet, table: str | None, inquiry: Inquiry) -> Layout:
             _find_columns(layout)
         return layout
 
-    layout = as_table(table) if table else _likeliest(as_table)
+    layout = as_table(table) if table else likeliest(as_table)
+    # A file named failures is as often the log as the list of its codes.
+    if (
+        table == "failures" != options.table
+        and {"machine", "date"} <= (log := as_table("work_orders")).picks.keys()
+    ):
+        layout = log
     if layout.table == "work_orders":
         layout.supplied |= {"machine"} if options.machine else set()
         find_by_contents(layout)
@@ -86,7 +90,7 @@ def adds_to_orders(layout: Layout, known: KnownOrders) -> None:
 
 def ask_about(layout: Layout, inquiry: Inquiry) -> None:
     """Where a column is proposed, it is picked meanwhile."""
-    if layout.missing[:2] == ["machine", "date"] and _is_numbered(layout) and not layout.free:
+    if layout.missing[:2] == ["machine", "date"] and is_numbered(layout) and not layout.free:
         raise IngestError(
             f"{layout.sheet.name}: it only adds to orders, which are not loaded. Load them first."
         )
@@ -149,59 +153,3 @@ def _widen_failure(layout: Layout) -> None:
     if things and mode.distinct_share < 1:
         layout.picks["failure"] = Pick(join=(*things[-2:], mode.header, *causes), separator=": ")
         layout.take("name", mode)
-
-
-def _likeliest(as_table: Callable[[str], Layout]) -> Layout:
-    orders = as_table("work_orders")
-    has = orders.picks.keys()
-    # Work orders with a header that is not known must never pass for a list of machines or parts.
-    is_register = _is_register(orders)
-    like_orders = not is_register and bool(_is_numbered(orders) or has & {"date", "downtime_hours"})
-    for name, table in TABLES.items():
-        layout = orders if name == "work_orders" else as_table(name)
-        if layout.missing or (layout is orders and is_register):
-            continue
-        rival = like_orders and ("machine" in has or name == "failures" or _is_numbered(orders))
-        if not table.signs or (not rival and (_shows(layout) or (is_register and name == "machines"))):
-            return layout
-    if len(has) >= 2 or _is_numbered(orders):
-        return orders
-    sheet = orders.sheet
-    raise IngestError(
-        f"{sheet.name}: cannot tell which table this is from its columns ({listed(sheet.cells, 30)}). "
-        f"Name its table with --as ({', '.join(TABLES)})."
-    )
-
-
-def _is_numbered(orders: Layout) -> bool:
-    numbers = orders.column("notification") or orders.column("work_order")
-    return numbers is not None and numbers.meanings != {"id"}
-
-
-def _is_register(orders: Layout) -> bool:
-    """A list of machines has a description, and often a date on which each was entered."""
-    machine, date = orders.column("machine"), orders.column("date")
-    if not machine or _is_numbered(orders) or orders.picks.keys() & {"failure", "cause", "downtime_hours"}:
-        return False
-    if date and (date.meanings & _OF_AN_EVENT or date.meanings <= {"date", "time"}):
-        return False
-    signs = any(
-        column.meanings & {"register", "parent", "valid", "retired"} for column in orders.columns.values()
-    )
-    signs |= "description" not in orders.picks and any("name" in c.meanings for c in orders.columns.values())
-    return machine.distinct_share > 0.75 and (signs or _is_in_name("machines", orders.sheet))
-
-
-def _shows(layout: Layout) -> bool:
-    properties = (property_name(split_brackets(header)[0]) for header in layout.columns)
-    if layout.table == "materials" and any(name in SI_UNITS for name in properties):
-        return True
-    machine = layout.column("machine")
-    if machine and machine.meanings <= {"id", "code"} and "parent" not in layout.picks:  # of anything
-        return _is_in_name(layout.table, layout.sheet)
-    return bool(layout.picks.keys() & TABLES[layout.table].signs) or _is_in_name(layout.table, layout.sheet)
-
-
-def _is_in_name(table: str, sheet: Sheet) -> bool:
-    stem = squashed(unaccented(Path(sheet.file).stem))
-    return any(word in stem for word in TABLES[table].file_words)

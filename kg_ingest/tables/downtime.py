@@ -10,7 +10,7 @@ from kg_ingest.tables.rows import Rows
 LONGEST_HOURS = 10 * 365 * 24
 # Stops that are whole numbers, and mostly longer than this, are as likely in minutes as in hours.
 DOUBTFUL_MEDIAN = 15
-TELLING_ROWS = 5
+TELLING_ROWS = 3
 
 
 def read_downtime(rows: Rows, dates: pd.Series | None) -> pd.Series | None:

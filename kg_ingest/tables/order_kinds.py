@@ -26,6 +26,7 @@ from kg_ingest.tables.rows import Rows
 TYPELESS = "wg_typeless_verdict"
 """From a file without types: it holds only for orders that have none in the graph either."""
 
+BY_ITS_COLUMN = "by the column counted"
 ONCE = ("once", "one time", "one-time", "one-off", "never", "does not repeat", "non-recurring", "ad hoc")
 _ONE_BY_ONE = {PREVENTIVE: "routine work, by its text", IGNORED: "names no fault, or another kind of stop"}
 
@@ -42,6 +43,8 @@ def read_kinds(rows: Rows) -> dict[str, pd.Series]:
         plans = rows.filled(rows.text("plan")).str.lower()
         fields["flagged_preventive"] = planned = plans.notna() & ~plans.isin([*NO, *ONCE])
         fields.setdefault("type", rows.nothing().mask(planned, "preventive"))
+    if "counted" in rows.picks:
+        fields["flagged_as"] = rows.text("counted")
     if "is_failure" in rows.picks:
         fields["flagged_failure"] = is_yes(rows, "is_failure")
     if cancels := _cancelling_columns(rows):
@@ -67,6 +70,9 @@ def judge(rows: Rows, orders: pd.DataFrame, codes: pd.Series, keys: pd.Series) -
         said["wg_cancelled"] = cancelled = cancelled | _flag(orders, "cancelled")
     facts = facts.assign(**said)
     types, verdict = _judge_types(rows, orders, facts, cancelled)
+    if "flagged_as" in orders:
+        verdict = orders["flagged_as"].fillna(verdict)
+        types = {name: Ruling(BY_TEXT, BY_ITS_COLUMN) for name in types}
     facts["counted"] = counted(facts.assign(wg_type_verdict=verdict), facts["code"].notna())
     facts["type"] = facts["type"].fillna("")
 
@@ -85,7 +91,7 @@ def judge(rows: Rows, orders: pd.DataFrame, codes: pd.Series, keys: pd.Series) -
         rows.report.notes.append(
             "Every code counts as a failure. Set ignore in a failures table for the others."
         )
-    has_types = orders.columns.isin(["type", "flagged_failure"]).any()
+    has_types = orders.columns.isin(["type", "flagged_failure", "flagged_as"]).any()
     return orders.assign(**said, **{"wg_type_verdict" if has_types else TYPELESS: verdict})
 
 
@@ -178,7 +184,9 @@ def _report(rows: Rows, facts: pd.DataFrame, types: dict[str, Ruling], statuses:
     facts = facts.assign(status=facts["status"].where(facts["cancelled"]).fillna(""))
     for (name, counts_as, status), count in facts[["type", "counted", "status"]].value_counts().items():
         ruling = types[name]
-        if counts_as == CANCELLED and ruling.verdict != CANCELLED:
+        if ruling.reason == BY_ITS_COLUMN:
+            reason = ruling.reason
+        elif counts_as == CANCELLED and ruling.verdict != CANCELLED:
             by_status = statuses.get(status)
             reason = f"status {status}, {by_status.reason}" if by_status else "marked so"
         elif counts_as == FAILURE and "is_failure" in rows.picks and ruling.verdict in (BY_TEXT, UNCLEAR):

@@ -26,6 +26,8 @@ def set_aside(rows: Rows, folder: Path | None) -> None:
     lines = lines + " of " + places["tab"] if len(rows.sheet.tabs) > 1 else lines
     report.rejected = len(reasons)
     report.reasons = ("line " + lines + ": " + reasons)[~reasons.duplicated()].head(SHOWN).tolist()
+    if len(marks := rows.sheet.decimal_marks) == 1:  # the rejected rows alone may not show it
+        rows.inquiry.showed["decimal"] = "comma" if marks == {","} else "point"
     if folder:
         line, reason, overflow = REJECT_COLUMNS
         cells, beyond = _as_written(rows, reasons.index), places["overflow"].replace("", "(empty)")

@@ -8,7 +8,7 @@ from cypher.records import Records
 from kg_ingest.errors import IngestError
 from kg_ingest.names import snake_case
 from kg_ingest.tables import order_lines
-from kg_ingest.tables.common import add_links, keep_sample, records_of
+from kg_ingest.tables.common import add_links, keep_sample, listed_values, records_of
 from kg_ingest.tables.downtime import read_downtime
 from kg_ingest.tables.order_kinds import TYPELESS, judge, read_kinds
 from kg_ingest.tables.rows import Rows
@@ -50,7 +50,7 @@ def read_work_orders(rows: Rows, failure_report: pd.DataFrame | None) -> Records
     if "machine" in orders:
         add_links(records, schema.HAD, keys, orders["machine"], name=rows.text("machine_name"))
     if "part" in rows.picks:
-        add_links(records, schema.REPLACED, keys, parts)
+        add_links(records, schema.REPLACED, keys, _values(rows, parts))
     found["name"] = _failure_names(rows)
     _link_findings(
         rows, records, found if failure_report is None else _with_report(rows, found, failure_report)
@@ -125,15 +125,22 @@ def _failure_names(rows: Rows) -> pd.Series:
 def _link_findings(rows: Rows, records: Records, found: pd.DataFrame) -> None:
     owners, about = found["owner"], {}
     if "failure" in found:
-        add_links(records, schema.FOUND, owners, found["failure"], name=found["name"])
+        add_links(records, schema.FOUND, owners, _values(rows, found["failure"]), name=found["name"])
         records.rows["wg_code_source"], about = "failure", {"failure": keys_of(found["failure"])}
     elif "cause" in found:
         add_links(records, schema.FOUND, owners, found["cause"])
         records.rows["wg_code_source"], about = "cause", {"failure": keys_of(found["cause"])}
         rows.report.notes.append("There is no failure column, so the cause is what gets ranked.")
+    if "counted" in rows.picks:  # which of its failures a remedy belongs to stays as it is stored
+        about = {}
     for link, name in ((schema.CAUSED_BY, "cause"), (schema.FIXED_BY, "remedy")):
         if name in found:
-            add_links(records, link, owners, found[name], **about)
+            add_links(records, link, owners, _values(rows, found[name]), **about)
+
+
+def _values(rows: Rows, cells: pd.Series) -> pd.Series:
+    """`export orders` has one row an order, and so lists them. Elsewhere a semicolon is part of the text."""
+    return listed_values(cells) if "counted" in rows.picks else cells
 
 
 def _with_report(rows: Rows, found: pd.DataFrame, report: pd.DataFrame) -> pd.DataFrame:

@@ -7,6 +7,7 @@ from kg_ingest.recognise.contents import Column
 from kg_ingest.recognise.knowledge import VENDORS
 from kg_ingest.recognise.orders import amounts, dates, findings, kinds, machines, numbers
 
+VERDICTS = ("failure", "preventive", "cancelled", "ignored")  # as `export orders` writes them
 _PLAIN_HELPERS = ("is_failure", "is_preventive", "is_cancelled", "place", "plant", "plan", "end")
 
 
@@ -14,6 +15,8 @@ def find_by_headers(layout: Layout) -> None:
     _take_vendors(layout)
     for name in (*_PLAIN_HELPERS, "notification", "work_order"):
         layout.take_best(name)
+    verdicts = [c for c in layout.free if c.header == "counted" and c.sample.isin(VERDICTS).all()]
+    layout.take("counted", *verdicts)
     if "is_failure" in layout.picks:
         layout.supplied.add("failure")
     for name in ("failure", "cause", "remedy", "part"):  # before anything is taken for its cells

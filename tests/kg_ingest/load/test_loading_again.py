@@ -8,6 +8,7 @@ from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
 from cypher import schema
+from jobs.operations.orders import understood_orders
 from kg_ingest.load.loading import unload
 from tests.kg_ingest.reading import Read, as_set, work_orders
 
@@ -139,3 +140,24 @@ def test_the_two_ends_of_a_range_may_come_in_two_files():
     )
     values = Read(low, high, table="materials").held[schema.MATERIAL].links[schema.HAS_VALUE[schema.MATERIAL]]
     assert as_set(values) == {("a", "yield_strength", 2e6, 3e6)}
+
+
+def test_an_order_without_a_number_gains_its_text_beside_others_that_have_one():
+    bare = JANUARY.drop(columns="work_order")
+    assert (
+        len(Read(bare[:1].assign(description="seen"), bare[1:], bare.assign(description="seen"))["id"]) == 3
+    )
+
+
+def test_the_export_of_orders_loads_back_as_it_was(store, load):
+    load(
+        numbered("1 A 2023-01-02 Leak", "1 A 2023-01-02 Belt", "2 A 2023-01-06 Belt").assign(
+            type=["Z1", "Z1", "Z2"], remedy=["Seal", "Swap", None], part=["P1", "P2", None]
+        ),
+        preventive=["Z2"],
+    )
+    before = work_orders(store)
+    with store.reading() as graph:
+        table = understood_orders(graph)
+    load(table)
+    assert work_orders(store) == before

@@ -206,3 +206,27 @@ def test_a_wrong_mapping_file_is_explained(write, text, message):
 def test_each_example_is_a_mapping_and_is_listed(path):
     assert ReadOptions(mapping=path).model_fields_set > {"mapping"}
     assert path.name in (EXAMPLES / "README.md").read_text()
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "table"),
+    [
+        (
+            "list",
+            "Part Number,Description,Material,Machine,Date Created\n7,Bracket,Steel,A,2024-01-05",
+            "parts",
+        ),
+        ("list", "Level,Item No,Description,Qty\n0,T,Top,1\n.1,S,Shaft,2", "parts"),
+        ("list", "Equipment,Description,Start-up date,Functional Location\nA,Pump,2020-01-05,H1", "machines"),
+        ("list", "Asset,Description,Date Created,Status\nA,Pump,2020-01-05,OPERATING", "machines"),
+        ("list", "Asset,Description,Date Created,Status\nA,Pump leaks,2020-01-05,Open", "work_orders"),
+        ("failures", "Machine,Date,Failure\nA,2024-01-05,LEAK", "work_orders"),
+    ],
+)
+def test_a_list_with_dates_is_told_from_a_log(read, name, text, table):
+    assert read(text, f"{name}.csv").report.table == table
+
+
+def test_a_sensor_log_is_no_list_of_failures(read):
+    with pytest.raises(IngestError, match="looks like readings"):
+        read("Date,Machine,Temperature,Pressure,Notes\n2024-01-05,A,70,3,ok")

@@ -101,3 +101,10 @@ def test_a_row_that_names_a_rounded_id_is_not_loaded(read):
     assert (orders["id"], orders.links("REPLACED")) == (["1"], {("1", "P1")})
     parts = read("part,name,product\nA,Clip,Pump\nB,Bolt,1.23457E+11")
     assert (parts["id"], parts.links("CONTAINS")) == (["A"], {("a", "Pump")})
+
+
+def test_the_reason_for_a_reject_never_becomes_its_text(read, tmp_path):
+    text = "Machine,Date,Failure,Cost\nA,2024-01-05,LEAK,5\nA,2024-01-06,LEAK,much"
+    path = Path(read(text, rejects_folder=tmp_path).report.rejects_file)
+    path.write_text(path.read_text().replace(",much", ",7"))
+    assert (Read(path)["description"], Read(path)["cost"]) == ([None], [7])
