@@ -33,7 +33,7 @@ _WORTH_HAVING = {
     "work_order": ["notification"],
     "type": ["is_preventive", "is_failure", "plan"],
     "status": ["is_cancelled", "other_status"],
-    "downtime_hours": ["end"],
+    "downtime_hours": [],
     "cost": [],
 }
 
@@ -66,7 +66,11 @@ def understand(
     _check_units_apply(options, understood.tables)
     for rows in understood.tables:
         rows.report.ignored = [header for header in rows.cells if header not in (*rows.used, *REJECT_COLUMNS)]
-        lacking = [name for name in _WORTH_HAVING if not rows.picks.keys() & {name, *_WORTH_HAVING[name]}]
+        has = {
+            *rows.picks,
+            *(name for its, records in understood.said if its is rows for name in records.rows),
+        }
+        lacking = [name for name in _WORTH_HAVING if not has & {name, *_WORTH_HAVING[name]}]
         if rows.table == "work_orders" and "date" in rows.picks and rows.report.ignored and lacking:
             rows.report.notes.append(f"No column is read as {' or '.join(lacking)}. --map names one.")
         if remembered := ", ".join(rows.inquiry.remembered):

@@ -25,6 +25,7 @@ NO = ("no", "n", "false", "f", "0", "nein", "falsch", "falso", "não", "nao", "n
 NO_VALUE = (
     *("-", "--", "\u2013", "\u2014", "?", "na", "n/a", "n.a.", "nan", "nat", "null", "none"),
     *("#n/a", "#div/0!", "#value!", "#ref!"),
+    *(":", "/ /", "/  /", "__:__", "__/__/____"),  # an input mask that nobody filled
 )
 NO_DATE = "[0./: -]+"  # SAP's 00.00.0000
 CLOCK = r"(?i)[0-2]?\d[:h][0-5]\d(?::[0-5]\d(?:\.\d+)?)?(?: ?[ap]\.?m\.?)?"
@@ -77,10 +78,14 @@ class Column:
     @property
     def is_time_of_day(self) -> bool:
         """Lengths of time are written alike, but are mostly short, and some pass 24 hours."""
-        if not self.is_clock or self.meanings & {"hours", "duration", "planned", "total"}:
+        is_length = self.meanings & {"hours", "duration", "total"} and not self.meanings & {"start", "finish"}
+        if not self.is_clock or is_length or "planned" in self.meanings:
             return False
         hours = self.sample.str.extract(r"^(\d+)")[0].astype("float64")
-        return bool(hours.max() < 24 and (len(hours) < TELLING or hours.median() >= 6))
+        return bool(
+            hours.max() < 24
+            and (len(hours) < TELLING or hours.median() >= 6 or self.meanings & {"start", "finish"})
+        )
 
     @cached_property
     def is_flag(self) -> bool:

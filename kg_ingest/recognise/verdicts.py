@@ -160,6 +160,7 @@ def _shares(orders: pd.DataFrame, has_failures: bool) -> pd.DataFrame:
         "worded": work == FAULT,
         "fault": ~routine & ~other & ((work == FAULT) | coded),
         "repair": ~routine & ~other & (work == REPAIR) & ~coded,
+        "project": speaks_of(some["description"], "project"),
         "silent": some["description"].isna(),
     }
     return pd.DataFrame(signs).groupby(some["type"]).mean().assign(orders=some["type"].value_counts())
@@ -186,8 +187,8 @@ def _by_evidence(shares: pd.Series, most_faults: float, usually_failure: bool) -
     if usually_failure and routine <= 0.2:
         return Ruling(BY_TEXT, "SAP's type for repairs")
     is_told = shares["orders"] >= LEAST_ORDERS and shares["silent"] < 0.5 and most_faults >= 0.5
-    if is_told and fault <= 0.05 and broken <= 0.3:
-        return Ruling(IGNORED, f"unlike this file's repairs, only {fault:.0%} of its orders name a fault")
+    if is_told and fault <= 0.05 and (broken <= 0.3 or shares["project"] >= 0.4):
+        return Ruling(IGNORED, f"unlike this file's repairs, {fault:.0%} of its orders name a fault")
     proposal = (
         FAILURE if broken >= max(routine, most_faults / 2) else PREVENTIVE if routine >= 0.1 else IGNORED
     )

@@ -20,10 +20,13 @@ def read_downtime(rows: Rows, dates: pd.Series | None) -> pd.Series | None:
         hours = rows.summed("downtime_hours", columns)
     elif "end" in rows.picks and dates is not None and "start" in meanings(rows.columns("date")[0]):
         has_start = rows.cells[rows.columns("date")[0]].notna()
-        hours = _between(dates.where(has_start), rows.dates("end"))
+        hours = _between(dates.where(has_start), rows.likely_dates(rows.filled(rows.text("end"))))
         if (hours.dropna() % 24 == 0).all():  # days without times
             return None
         hours = hours.where(hours >= 0)
+        rows.report.notes.append(
+            f"The downtime is from {rows.columns('date')[0]} to {rows.columns('end')[0]}."
+        )
     else:
         return None
     impossible = (hours < 0) | (hours > LONGEST_HOURS)

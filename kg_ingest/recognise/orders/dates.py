@@ -74,6 +74,13 @@ def _is_one_days_import(column: Column) -> bool:
 
 
 def _take_time(layout: Layout) -> None:
-    date, clock = layout.column("date"), layout.companion("date", "time")
-    if date and clock and clock.is_time_of_day and not date.sample.str.contains(":").any():
-        layout.take("time", clock)
+    layout.take("time", _clock_of(layout, "date"))
+    if "end" not in layout.named and (clock := _clock_of(layout, "end")):
+        layout.picks["end"] = Pick(join=(*layout.picks["end"].columns, clock.header), separator=" ")
+
+
+def _clock_of(layout: Layout, name: str) -> Column | None:
+    date, clock = layout.column(name), layout.companion(name, "time", "hours")
+    return (
+        clock if date and clock and clock.is_time_of_day and not date.sample.str.contains(":").any() else None
+    )

@@ -42,8 +42,10 @@ def take_unnamed_description(layout: Layout) -> None:
         layout.picks["description"] = Pick(first=(prose[0].header,))
     elif prose and (prose[0].distinct_share > 0.1 or not is_coded):
         layout.take("description", prose[0])
-    if (remedy := layout.column("remedy")) and remedy.is_wordy and not is_coded:
-        layout.take("description", remedy)
+    remedy, found = layout.column("remedy"), layout.column("description")
+    is_aside = found and "comment" in found.meanings and found.filled_share < 0.6
+    if remedy and remedy.is_wordy and not is_coded and (not found or is_aside):
+        layout.picks["description"] = Pick(first=(remedy.header,))
     symptoms = (c for c in layout.free if c.meanings == {"problem"} and c.is_stock_words)
     layout.take("failure", next(symptoms, None))
 

@@ -23,16 +23,13 @@ def take_kinds(layout: Layout) -> None:
     others = [column for _, column in layout.candidates("status", loosely=True)]
     others += [column for column in layout.plain_columns if _may_be_status(column)]
     layout.take("other_status", next((c for c in others if _has(c, "statuses", "cancelled")), None))
-    ticks = [column for column in layout.free if column.is_ticks]
+    ticks = [column for column in layout.free if column.is_ticks and not column.meanings & ELSEWHERE]
     headers = named_as(pd.Series([column.header for column in ticks], dtype="str"), "types")
-    layout.take(
-        "is_preventive",
-        *[
-            c
-            for c, kind in zip(ticks, headers, strict=True)
-            if kind == "preventive" and not c.meanings & ELSEWHERE
-        ][:1],
-    )
+    for column, kind in zip(ticks, headers, strict=True):
+        layout.take("is_preventive", column if kind == "preventive" else None)
+    # Alone, a tick for Follow-up or Urgent does not say that the other orders are no failures.
+    for column, kind in zip(ticks, headers, strict=True) if "is_preventive" in layout.picks else ():
+        layout.take("is_failure", column if kind == "failure" else None)
     # A reason that reads Preventive or Breakdown is a type, unless it is all that says what happened.
     has_text = layout.candidates("description", loosely=True)
     barred = _OF_NO_TYPE if has_text else {*_OF_NO_TYPE, "cause", "problem"}
@@ -77,7 +74,7 @@ def _take(layout: Layout, name: str, section: str, by_contents: list[Column]) ->
 
 
 def _may_be_status(column: Column) -> bool:
-    if column.meanings & _OF_NO_STATUS or not _is_of_names(column):
+    if column.meanings & _OF_NO_STATUS or column.meanings == {"text"} or not _is_of_names(column):
         return False
     # CAN and DUP are as likely a department.
     words = column.sample[column.sample.str.len() > 4].drop_duplicates()

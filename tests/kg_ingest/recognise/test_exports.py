@@ -82,6 +82,14 @@ SHAPES = {
         Down=year["downtime_hours"] * 60,
         Finished=year["date"] + pd.to_timedelta(year["downtime_hours"], unit="h"),
     ),
+    "a stop's start and end": lambda year: year.drop(columns=["date", "downtime_hours"]).assign(
+        **{"Stop start": year["date"], "Stop end date": year["date"].dt.date},
+        **{
+            "Stop end hr": (year["date"] + pd.to_timedelta(year["downtime_hours"], unit="h")).dt.strftime(
+                "%H:%M"
+            )
+        },
+    ),
     "ticks": lambda year: year.drop(columns=["type", "status"]).assign(
         Störung=year["type"].map({"CM": "x"}),
         Wartung=year["type"].map({"PM": "x"}),
