@@ -18,27 +18,37 @@ _OF_NO_STATUS = {*ELSEWHERE, "title", "problem", "type", "cause", "failure", "ca
 
 
 def take_kinds(layout: Layout) -> None:
-    _take(layout, "status", "statuses", [c for c in layout.plain_columns if _may_be_status(c)])
+    _take_statuses(layout)
+    _take_ticks(layout)
+    _take_type(layout)
+
+
+def _take_statuses(layout: Layout) -> None:
+    by_contents = [column for column in layout.plain_columns if _may_be_status(column)]
+    _take(layout, "status", "statuses", by_contents)
     # SAP has a status of the system and one of the user, and either may cancel an order.
     others = [column for _, column in layout.candidates("status", loosely=True)]
-    others += [column for column in layout.plain_columns if _may_be_status(column)]
+    others += [column for column in by_contents if column in layout.free]
     layout.take("other_status", next((c for c in others if _has(c, "statuses", "cancelled")), None))
+
+
+def _take_ticks(layout: Layout) -> None:
     ticks = [column for column in layout.free if column.is_ticks and not column.meanings & ELSEWHERE]
     headers = named_as(pd.Series([column.header for column in ticks], dtype="str"), "types")
     for column, kind in zip(ticks, headers, strict=True):
         layout.take("is_preventive", column if kind == "preventive" else None)
     # Alone, a tick for Follow-up or Urgent does not say that the other orders are no failures.
-    for column, kind in zip(ticks, headers, strict=True) if "is_preventive" in layout.picks else ():
-        layout.take("is_failure", column if kind == "failure" else None)
+    if "is_preventive" in layout.picks:
+        for column, kind in zip(ticks, headers, strict=True):
+            layout.take("is_failure", column if kind == "failure" else None)
+
+
+def _take_type(layout: Layout) -> None:
     # A reason that reads Preventive or Breakdown is a type, unless it is all that says what happened.
     has_text = layout.candidates("description", loosely=True)
     barred = _OF_NO_TYPE if has_text else {*_OF_NO_TYPE, "cause", "problem"}
-    _take(
-        layout,
-        "type",
-        "types",
-        [c for c in layout.plain_columns if not c.meanings & barred and _may_be_type(c)],
-    )
+    by_contents = [c for c in layout.plain_columns if not c.meanings & barred and _may_be_type(c)]
+    _take(layout, "type", "types", by_contents)
 
 
 def take_unnamed_type(layout: Layout) -> None:
@@ -63,6 +73,7 @@ def _take(layout: Layout, name: str, section: str, by_contents: list[Column]) ->
     headed = layout.candidates(name, loosely=True)
     if headed and headed[0][0] == OWN_NAME and _known_share(headed[0][1], section) > 0.5:
         layout.take(name, headed[0][1])
+        return
     sure = [c for _, c in headed if UNKNOWN not in c.meanings or _known_share(c, section) > 0.2]
     if not sure and not by_contents and layout.is_telling:  # its values may be the plant's own codes
         sure = [column for _, column in headed if 1 < column.distinct <= FEW_TYPES][:1]
