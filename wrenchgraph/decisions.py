@@ -1,14 +1,14 @@
 """What a person has settled. Each is a small load, so it is backed up, learned from and can be unloaded."""
 
-import hashlib
 from collections.abc import Mapping, Sequence
-from datetime import date, datetime
+from datetime import date
 from typing import TYPE_CHECKING
 
 import pandas as pd
 
 from cypher.keys import key_of, keys_of
 from jobs.days import asked_day, today
+from kg_ingest.load.sightings import number_for
 from kg_ingest.report import LoadReport
 from kg_ingest.tables.corrections import AS_DERIVED
 from wrenchgraph.answers import machine as machine_record
@@ -31,20 +31,21 @@ def confirm(
     order: str = "",
     day: date | str | None = None,
 ) -> LoadReport:
-    """An order that exists keeps its own date and text. A later export adds to one that has its number."""
+    """An order that exists keeps its own date and text. Without its number, the machine and day find it."""
     _need(machine=machine, failure=failure)
     machine, failure = plant.answer(machine_record.ask, machine).machine, code_named(plant, failure)
     when = asked_day(day or None) or today()
     if when > today():
         raise WrenchgraphError(f"{when.date()} is in the future.")
-    order = order.strip() or _number_for(machine, when, symptom or failure)
+    title = f"Confirmed {failure} on {machine} ({order.strip() or when.date()})"
+    order = order.strip() or number_for(machine, when, symptom or failure)
     row = {"work_order": order, "failure": failure, AS_DERIVED: failure, "remedy": remedy}
     stored = plant.answer(work_orders.ask, order).items
     if stored.empty:
         row |= {"machine": machine, "date": f"{when.date()}", "type": "corrective", "description": symptom}
     elif (other := stored["machine"][0]) != machine:
         raise WrenchgraphError(f"{order} is an order of {other}, not of {machine}.")
-    return _load(plant, "work_orders", row, f"Confirmed {failure} on {machine} ({order})")
+    return _load(plant, "work_orders", row, title)
 
 
 def choose(
@@ -84,12 +85,6 @@ def code_named(plant: "Plant", text: str) -> str:
 def _need(**texts: str) -> None:
     if blank := [name for name, text in texts.items() if not text.strip()]:
         raise WrenchgraphError(f"Give the {' and the '.join(blank)}.")
-
-
-def _number_for(machine: str, day: datetime, trouble: str) -> str:
-    """The same trouble again that day is a second tap or a second thought, and no second breakdown."""
-    digest = hashlib.sha256(key_of(f"{machine} {trouble}").encode()).hexdigest()[:6]
-    return f"SEEN-{day:%y%m%d}-{digest}"
 
 
 def _load(plant: "Plant", table: str, row: Mapping[str, str], title: str) -> LoadReport:

@@ -10,6 +10,7 @@ from cypher.records import Records, fetch_records, is_in, no_records, stacked
 from cypher.schema import Node
 from cypher.store import Reader, Writer
 from kg_ingest.load.holdings import Holdings
+from kg_ingest.load.sightings import SIGHTING, span_of
 from kg_ingest.report import Changes
 from kg_ingest.tables.order_numbers import base_of
 
@@ -87,11 +88,14 @@ def _related_orders(graph: Reader, said: Sequence[Records]) -> list[pd.Series]:
         rows = pd.concat([table.filter(["wg_key", "wg_alias", "date"]) for table in orders])
         numbers, others = base_of(rows["wg_key"]), graph.query("ingest/order_aliases")
         is_related = is_in(base_of(others["wg_key"]), numbers) | is_in(others["wg_alias"], numbers)
+        is_related |= others["wg_key"].str.fullmatch(SIGHTING)
         related += [numbers, others["wg_key"][is_related], rows.get("wg_alias", numbers[:0]).dropna()]
         if "date" in rows and rows["date"].count():
             days = {"earliest": rows["date"].min().normalize(), "latest": rows["date"].max()}
             moments = {name: day.to_pydatetime() for name, day in days.items()}
             related.append(graph.query("ingest/unnumbered_orders", **moments)["wg_key"])
+            if len(seen := rows["date"][rows["wg_key"].str.fullmatch(SIGHTING)].dropna()):
+                related.append(graph.query("ingest/orders_between", **span_of(seen))["wg_key"])
     return related
 
 

@@ -14,6 +14,8 @@ from cypher.schema import Node
 from kg_ingest.load.fields import merged
 from kg_ingest.load.order_identity import identified
 from kg_ingest.load.orders import merged_orders
+from kg_ingest.load.sightings import JOINED, joined
+from kg_ingest.names import listed
 from kg_ingest.tables.readings import samples_of, summarised
 
 
@@ -47,7 +49,15 @@ class Holdings:
         self._mark_recorded(said)
         if node in (schema.WORK_ORDER, schema.PART):
             self._note_replaced_materials()
-        return said.keys, remarks
+        return self._join_sightings(said, remarks) if node == schema.WORK_ORDER else said.keys, remarks
+
+    def _join_sightings(self, said: Records, remarks: Counter[str]) -> pd.Series:
+        """Gives the keys of the file's orders as they then are."""
+        orders, pairs = joined(self[said.node], said)
+        self.by_node[said.node] = orders
+        if len(pairs):
+            remarks[f"{JOINED} ({listed(orders.only(pairs).rows['id'], 3)})"] = len(pairs)
+        return said.rekeyed(pairs).keys
 
     def _mention(self, node: Node, named: pd.DataFrame) -> None:
         """A node that is only named is made if need be, and takes a name if it has none."""

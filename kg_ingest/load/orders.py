@@ -18,7 +18,7 @@ NO_FAILURE = ""
 
 
 def merged_orders(old: Records, said: Records) -> Records:
-    new = merged(old, _sparing_codes(old, said))
+    new = merged(old, _sparing_remedies(old, _sparing_codes(old, said)))
     rows, found = new.rows, new.links[schema.FOUND]
     if TYPELESS in said.rows:
         # A flag's verdict stands, though it gave the order no type.
@@ -66,6 +66,16 @@ def _sparing_codes(old: Records, said: Records) -> Records:
     rows["wg_code_source"] = rows["wg_code_source"].mask(is_confirmed, CONFIRMED)
     found = stacked(found[~is_in(found["owner"], said.keys[spared])], kept)
     return replace(said, rows=rows, links=said.links | {schema.FOUND: found})
+
+
+def _sparing_remedies(old: Records, said: Records) -> Records:
+    """What a person gave with a code outlives an export's empty cell, as that code does."""
+    if schema.FIXED_BY not in said.links or not old.rows["wg_corrected"].count():
+        return said
+    given, stored = said.links[schema.FIXED_BY], old.links[schema.FIXED_BY]
+    corrected = old.keys[old.rows["wg_corrected"].notna() & ~is_in(old.keys, given["owner"])]
+    spared = stored[is_in(stored["owner"], corrected)].filter(list(given))
+    return replace(said, links=said.links | {schema.FIXED_BY: stacked(given, spared)})
 
 
 def _still_uncorrected(old: Records, found: pd.DataFrame) -> pd.Series:

@@ -5,6 +5,7 @@ import pytest
 from click.testing import CliRunner
 
 from jobs.workspace import Workspace
+from tests.kg_ingest.reading import Read, records
 from tests.wrenchgraph.web import exports
 from wrenchgraph import Plant, WrenchgraphError
 from wrenchgraph.cli import main
@@ -35,6 +36,55 @@ def test_a_confirmed_failure_is_learned_from_and_outlives_the_next_export(plant)
     assert (order["failures"]["failure"].tolist(), order["confirmed"]) == (["HOSE"], True)
     with pytest.raises(WrenchgraphError, match="in the future"):
         plant.confirm("PRESS-07", "BELT", day="2199-01-01")
+
+
+def exported(*orders):
+    columns = ["work_order", "machine", "date", "type", "failure", "description"]
+    return pd.DataFrame(orders, columns=columns).assign(remedy="")
+
+
+def test_a_breakdown_confirmed_without_its_number_counts_once(plant, store):
+    export = exported(
+        ("W1", "PRESS-07", "2025-05-20 06:00", "preventive", "", "weekly check"),
+        ("W2", "PRESS-07", "2025-05-20 07:00", "corrective", "BELT", "belt slipping"),
+        ("W3", "PRESS-07", "2025-05-20 09:00", "corrective", "MECH", "guard rattling"),
+    )
+    before = plant.fleet()["failures"]
+    seen = plant.confirm("PRESS-07", "Loose guard", symptom="it rattles", remedy="tighten", day="2025-05-20")
+    alone = records(store)
+    load = plant.ingest(export)
+    assert plant.ingest(export).changed == 0
+    orders = plant.export("orders").set_index("work_order")
+    assert plant.fleet()["failures"] == before + 2
+    assert orders.loc["W3", ["failure", "remedy"]].tolist() == ["Loose guard", "tighten"]
+    assert orders["failure"]["W2"] == "BELT"
+    plant.unload(load.load)
+    assert records(store) == alone
+
+    plant.unload(seen.load)
+    plant.ingest(export)
+    alone = records(store)
+    seen = plant.confirm("PRESS-07", "Loose guard", symptom="it rattles", day="2025-05-21")
+    assert (seen.added, seen.changed, plant.fleet()["failures"]) == (0, 1, before + 2)
+    plant.unload(seen.load)
+    assert records(store) == alone
+
+
+@pytest.mark.parametrize(
+    ("machine", "day", "code", "text", "is_the_same"),
+    [
+        ("M1", "2025-05-20", "HYD", "ram down", True),
+        ("M1", "2025-05-21", "Other", "see notes", True),
+        ("M1", "2025-05-23", "", "hoses changed", True),
+        ("M1", "2025-05-21", "", "belt snapped", False),
+        ("M1", "2025-05-24", "HOSE", "oil on the floor", False),
+        ("M2", "2025-05-20", "HOSE", "oil on the floor", False),
+    ],
+)
+def test_which_order_a_confirmed_breakdown_is(machine, day, code, text, is_the_same):
+    seen = exported(("SEEN-250520-abcdef", "M1", "2025-05-20", "corrective", "HOSE", "oil on the floor"))
+    read = Read(seen.assign(as_derived="HOSE"), exported(("W1", machine, day, "corrective", code, text)))
+    assert read["id"] == (["W1"] if is_the_same else ["SEEN-250520-abcdef", "W1"])
 
 
 def test_ids_are_found_however_they_are_typed(plant):

@@ -13,12 +13,15 @@ from wrenchgraph.cli.output import say
 @click.argument("failure")
 @click.option("--symptom", default="", help="What was seen.")
 @click.option("--remedy", default="", help="What fixed it.")
-@click.option("--order", default="", help="Its number, so that a later export does not count it again.")
+@click.option("--order", default="", help="Its number. Default: the machine's order of that day.")
 @click.option("--day", type=DAY, help="Default: today.")
 def confirm(machine: str, failure: str, **said: Any) -> None:
     """Record what a breakdown turned out to be."""
+    from kg_ingest.load.sightings import JOINED
+
     with open_plant() as plant:
         report = plant.confirm(machine, failure, **said)
+    say(*(note for note in report.tables[0].notes if note.startswith(JOINED)))
     say(f"{report.tables[0].source}. To take that back: wrenchgraph unload {report.load}")
 
 
