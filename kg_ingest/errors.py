@@ -2,6 +2,10 @@ class IngestError(Exception):
     """A file, an option or a requirement cannot be used; the message says why and is shown as it is."""
 
 
+class NoRecordsError(IngestError):
+    """A sound export with nothing in it to load, as after a quiet night."""
+
+
 class UnsettledError(IngestError):
     """A file can be read in several ways. The caller adds the file and the column, and asks.
 

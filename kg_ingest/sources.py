@@ -10,7 +10,7 @@ import pandas as pd
 
 from cypher.keys import keys_of
 from cypher.records import is_in
-from kg_ingest.errors import IngestError, UnsettledError
+from kg_ingest.errors import IngestError, NoRecordsError, UnsettledError
 from kg_ingest.names import nearest
 from kg_ingest.options import ReadOptions
 from kg_ingest.questions import Question
@@ -54,9 +54,14 @@ class Opener:
     """Those that came up before a file's kind was known."""
 
     def open(self, sources: Sequence[Source]) -> list[Found]:
-        files = [(self._sheets(file), table) for file, table in _files(sources, self.options.table)]
+        files, empty = [], []
+        for file, table in _files(sources, self.options.table):
+            try:
+                files.append((self._sheets(file), table))
+            except NoRecordsError as error:
+                empty.append(error)
         if not files:
-            raise IngestError("There is nothing to load: name a file or a folder.")
+            raise empty[0] if empty else IngestError("There is nothing to load: name a file or a folder.")
         check_columns_exist(self.options, [sheet for (sheets, _), _ in files for sheet in sheets])
         looked_at = [self._look_at(sheets, table, answers) for (sheets, answers), table in files]
         layouts = [one.layout for found in looked_at for one in found]
@@ -71,6 +76,7 @@ class Opener:
         for one in tables:
             ask_about(one.layout, one.inquiry)
         _check_fields_exist([one.layout for one in tables])
+        tables[0].layout.sheet.notes += [f"Left out {error}" for error in empty]
         return tables
 
     def _sheets(self, file: Path | pd.DataFrame) -> tuple[list[Sheet], dict[str, Any]]:

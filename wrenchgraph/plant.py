@@ -24,7 +24,7 @@ from jobs.workspace import Workspace
 from recommender.backtest import Backtest
 from recommender.options import Options, Progress, silent
 from wrenchgraph import answers
-from wrenchgraph.errors import WrenchgraphError, public_errors
+from wrenchgraph.errors import public_errors
 from wrenchgraph.settings import Neo4j, home_folder
 
 if TYPE_CHECKING:
@@ -280,13 +280,9 @@ class Plant:
 
         Only the last takes a `machine_class`.
         """
-        from jobs.operations.exports import export
+        from wrenchgraph.exports import export
 
-        if what == "fmea":
-            return self.answer(answers.question(what), machine_class=machine_class).worksheet()
-        if machine_class:
-            raise WrenchgraphError("Only the fmea export takes a class of machine.")
-        return export(self._workspace, what)
+        return export(self._workspace, what, machine_class)
 
     def status(self) -> dict[str, Any]:
         """What the graph holds, its loads and runs, and how fresh its results are."""
@@ -323,9 +319,9 @@ class Plant:
     def schedule(self) -> Schedule:
         """The jobs of `wrenchgraph.toml`."""
         from jobs.schedule import Schedule
-        from wrenchgraph.web.document import write_for_job
+        from wrenchgraph.job_outputs import JobOutputs
 
-        return Schedule.of(self._workspace, write_for_job)
+        return Schedule.of(self._workspace, JobOutputs(self._workspace))
 
     def _options(self, seed: int = 0, device: str = "auto") -> Options:
         if device not in ("auto", "cpu"):  # refuse a missing GPU before any work is done

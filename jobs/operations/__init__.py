@@ -2,4 +2,4 @@
 
 from typing import Literal
 
-Export = Literal["failures", "watch", "materials", "triples", "histories", "derived", "orders"]
+Export = Literal["failures", "watch", "materials", "triples", "histories", "derived", "orders", "fmea"]

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from typing import Self
 
 from jobs.errors import JobError
-from jobs.schedule.config import FILE, Config, Reporter
+from jobs.schedule.config import FILE, Config, Outputs
 from jobs.schedule.journal import Entry, Journal
 from jobs.workspace import Workspace
 
@@ -24,12 +24,12 @@ class JobState(Entry):
 class Schedule:
     workspace: Workspace
     config: Config
-    reporter: Reporter | None = None
+    outputs: Outputs | None = None
     """Needed only to run jobs."""
 
     @classmethod
-    def of(cls, workspace: Workspace, reporter: Reporter | None = None) -> Self:
-        return cls(workspace, Config.read(workspace.home), reporter)
+    def of(cls, workspace: Workspace, outputs: Outputs | None = None) -> Self:
+        return cls(workspace, Config.read(workspace.home), outputs)
 
     def jobs(self, upcoming: int = 1) -> list[JobState]:
         """Each job, with its last outcome and its next times in the configured zone."""
@@ -50,8 +50,10 @@ class Schedule:
         self.require_jobs()
         if name not in self.config.jobs:
             raise JobError(f"There is no job {name!r}. Choose from {', '.join(self.config.jobs)}.")
+        if self.outputs is None:
+            raise JobError("A job must be run from `Plant.schedule`.")
         job = self.config.jobs[name]
-        run_job(self.workspace, name, job.model_copy(update={"device": device or job.device}), self.reporter)
+        run_job(self.workspace, name, job.model_copy(update={"device": device or job.device}), self.outputs)
 
     def serve(self, command: Sequence[str]) -> None:
         """Until SIGTERM or Ctrl-C, start `command` with a job's name appended whenever that job is due."""

@@ -1,11 +1,11 @@
 """`wrenchgraph.toml`. Its paths are relative to the workspace folder."""
 
 import tomllib
-from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal, Protocol, Self
 from zoneinfo import ZoneInfo
 
+import pandas as pd
 import tzlocal
 from pydantic import (
     AfterValidator,
@@ -21,7 +21,6 @@ from pydantic import (
 from jobs.errors import JobError
 from jobs.operations import Export
 from jobs.schedule.cron import Cron
-from jobs.workspace import Workspace
 from kg_ingest.options import TableName
 
 FILE = "wrenchgraph.toml"
@@ -55,8 +54,12 @@ class Report(_Strict):
     days: int = Field(365, ge=1, le=36_500)
 
 
-Reporter = Callable[[Workspace, Report, Path], None]
-"""Writes a report to a file. That takes answers and templates, which lie above this package."""
+class Outputs(Protocol):
+    """What a job takes from the answers and templates, which lie above this package."""
+
+    def table(self, what: Export) -> pd.DataFrame: ...
+
+    def write_report(self, wanted: Report, path: Path) -> None: ...
 
 
 def _reports(given: object) -> object:

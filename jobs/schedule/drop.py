@@ -18,6 +18,7 @@ from cypher.fetch import fetch_nodes
 from jobs import coding
 from jobs.schedule.config import Drop
 from jobs.workspace import Workspace
+from kg_ingest.errors import NoRecordsError
 from kg_ingest.options import ReadOptions
 from kg_ingest.read.files import SUFFIXES
 
@@ -49,15 +50,20 @@ class DroppedFile:
         return f"{self.size}:{self.modified}"
 
     def load(self, workspace: Workspace) -> str:
-        """Noted only afterwards: loading a file twice does no harm."""
+        """Says what it loaded, if anything. It is noted only afterwards: loading it twice does no harm."""
         mapping = self.drop.mapping and workspace.home / self.drop.mapping
         options = ReadOptions(table=self.drop.table, mapping=mapping)
-        report = coding.load(workspace, [self.path], options)
+        try:
+            report = coding.load(workspace, [self.path], options)
+            counts = f"{report.added:,} added, {report.changed:,} changed, {report.rejected:,} rejected"
+            done = f"Loaded {self.path.name} as load {report.load}: {counts}."
+        except NoRecordsError as error:
+            log.info("Passed over %s", error)
+            done = ""
         with workspace.store.writing() as graph:
             note = {"wg_key": self.key, "id": self.path.name, "signature": self.signature}
             graph.put(schema.DROPPED_FILE, pd.DataFrame([note]))
-        counts = f"{report.added:,} added, {report.changed:,} changed, {report.rejected:,} rejected"
-        return f"Loaded {self.path.name} as load {report.load}: {counts}."
+        return done
 
 
 def new_files(workspace: Workspace, drop: Drop, settle_seconds: float) -> list[DroppedFile]:

@@ -13,10 +13,10 @@ import filelock
 
 from cypher.errors import StoreAwayError, StoreError
 from jobs.errors import JobError
+from jobs.operations import Export
 from jobs.operations.archive import backup
-from jobs.operations.exports import export
 from jobs.registry.runs import FAILED, OK
-from jobs.schedule.config import Job, Report, Reporter
+from jobs.schedule.config import Job, Outputs, Report
 from jobs.schedule.drop import new_files
 from jobs.schedule.journal import FOLDER, Journal
 from jobs.tasks.preparing import then_prepared
@@ -34,11 +34,11 @@ FIRST_PAUSE_SECONDS, LONGEST_PAUSE_SECONDS = 1.0, 60.0
 log = logging.getLogger(__name__)
 
 
-def run_job(workspace: Workspace, name: str, job: Job, reporter: Reporter | None) -> None:
+def run_job(workspace: Workspace, name: str, job: Job, outputs: Outputs) -> None:
     journal = Journal(workspace.home, name)
     with journal.running() as before, filelock.FileLock(workspace.home / FOLDER / "turn.lock"):
         log.info("Job %s starts.", name)
-        work = _Work(workspace, job, reporter)
+        work = _Work(workspace, job, outputs)
         try:
             with then_prepared(workspace):
                 settled = work.run(before.settled)
@@ -56,7 +56,7 @@ def run_job(workspace: Workspace, name: str, job: Job, reporter: Reporter | None
 class _Work:
     workspace: Workspace
     job: Job
-    reporter: Reporter | None
+    outputs: Outputs
     done: list[str] = field(default_factory=list)
     failures: list[str] = field(default_factory=list)
 
@@ -94,16 +94,14 @@ class _Work:
     def _score(self) -> str:
         return " ".join(map(str, score(self.workspace, self.job.task, self._options())))
 
-    def _export(self, what: str, path: Path) -> str:
-        table = export(self.workspace, what)
+    def _export(self, what: Export, path: Path) -> str:
+        table = self.outputs.table(what)
         write_table(table, self.workspace.home / path)
         return " ".join([f"Wrote {len(table):,} rows to {path}.", *table.attrs["notes"]])
 
     def _report(self, report: Report) -> str:
-        if self.reporter is None:
-            raise JobError("A job that writes a report must be run from `Plant.schedule`.")
         path = datetime.now().strftime(report.out)
-        self.reporter(self.workspace, report, self.workspace.home / path)
+        self.outputs.write_report(report, self.workspace.home / path)
         return f"Wrote the report to {path}."
 
     def _backup(self) -> str:

@@ -1,4 +1,4 @@
-"""A breakdown that a person confirmed without its number. It is an order of its own until that order loads."""
+"""A breakdown that a person confirmed without its number: an order of its own, until the real one loads."""
 
 import hashlib
 from datetime import datetime

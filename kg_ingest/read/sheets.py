@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from kg_ingest.errors import IngestError, UnsettledError
+from kg_ingest.errors import IngestError, NoRecordsError, UnsettledError
 from kg_ingest.names import listed, squashed
 from kg_ingest.options import ReadOptions
 from kg_ingest.parse.numbers import decimal_marks
@@ -59,7 +59,10 @@ def read_sheets(source: Path | pd.DataFrame, options: ReadOptions, recognise: Re
         if len(sheet.cells):
             alike.setdefault(frozenset(map(squashed, sheet.cells)), []).append(sheet)
     if not alike:
-        raise IngestError(" ".join([f"{file}: it has no rows under a header.", *notes]))
+        is_sound = any(recognise(grid.header) > 1 for grid in grids)  # and no error message in its place
+        raise (NoRecordsError if is_sound else IngestError)(
+            " ".join([f"{file}: it has no rows under a header.", *notes])
+        )
     sheets = [_stacked(sheets) for sheets in alike.values()]
     sheets[0].notes = [f"{file}: {note}" for note in notes]
     return sheets

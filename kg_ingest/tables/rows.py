@@ -7,7 +7,7 @@ import pandas as pd
 
 from cypher.keys import keys_of
 from cypher.records import is_in, looked_up
-from kg_ingest.errors import IngestError, UnsettledError
+from kg_ingest.errors import NoRecordsError, UnsettledError
 from kg_ingest.names import snake_case, squashed
 from kg_ingest.options import Pick, ReadOptions
 from kg_ingest.parse.dates import has_utc_stamps, read_dates, shown_order
@@ -263,5 +263,5 @@ def _wanted_cells(sheet: Sheet, options: ReadOptions) -> pd.DataFrame:
             if column := sheet.find(name):
                 cells = cells[(matches(cells[column], patterns) == wanted) | shifted[cells.index]]
     if cells.empty:
-        raise IngestError(f"{sheet.name}: the mapping's keep and skip leave no rows.")
+        raise NoRecordsError(f"{sheet.name}: the mapping's keep and skip leave no rows.")
     return cells.apply(lambda column: column.mask(matches(column, options.empty))) if options.empty else cells

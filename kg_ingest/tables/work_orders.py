@@ -5,7 +5,7 @@ import pandas as pd
 from cypher import schema
 from cypher.keys import keys_of
 from cypher.records import Records
-from kg_ingest.errors import IngestError
+from kg_ingest.errors import IngestError, NoRecordsError
 from kg_ingest.names import snake_case
 from kg_ingest.tables import corrections, order_lines
 from kg_ingest.tables.common import add_links, keep_sample, listed_values, records_of
@@ -29,7 +29,8 @@ def read_failure_report(rows: Rows) -> pd.DataFrame:
 def read_work_orders(rows: Rows, failure_report: pd.DataFrame | None) -> Records:
     order_lines.gather(rows)
     if rows.cells.empty:
-        raise IngestError(
+        # Many such rows mean that a column has gone wrong.
+        raise (IngestError if rows.layout.is_telling else NoRecordsError)(
             f"{rows.sheet.name}: no row is an order, since all {' or '.join(rows.report.left_out)}."
         )
     orders, found, parts = _fields(rows), _findings(rows), rows.text("part")

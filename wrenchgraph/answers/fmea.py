@@ -53,12 +53,6 @@ class FailureModes(Answer):
     items: Annotated[pd.DataFrame, FailureMode]
     notes: list[str]
 
-    def worksheet(self) -> pd.DataFrame:
-        """With empty columns for what only people can judge."""
-        sheet = self.items.reindex(columns=[*COLUMNS, *TO_FILL_IN])
-        sheet.attrs = {"notes": self.notes}
-        return sheet
-
 
 def ask(
     workspace: Workspace,
@@ -67,13 +61,25 @@ def ask(
 ) -> FailureModes:
     """Each component and failure mode with its rate, downtime, causes and fixes."""
     with workspace.store.reading() as graph:
-        study = Study.of(workspace, graph, None, None, None, MOST_DAYS)
-        period = study.period
-        classes, note = _classes(period, machine_class.strip())
-        found = period.dated(period.history.findings, 0).merge(classes)
-        if found.empty:
-            raise WrenchgraphError("No corrective order of these machines says what failed.")
-        table = _modes(graph, found)
+        return _analysis(workspace, graph, machine_class)
+
+
+def worksheet(workspace: Workspace, graph: Reader, machine_class: str = "") -> pd.DataFrame:
+    """With empty columns for what only people can judge."""
+    modes = _analysis(workspace, graph, machine_class)
+    sheet = modes.items.reindex(columns=[*COLUMNS, *TO_FILL_IN])
+    sheet.attrs = {"notes": modes.notes}
+    return sheet
+
+
+def _analysis(workspace: Workspace, graph: Reader, machine_class: str) -> FailureModes:
+    study = Study.of(workspace, graph, None, None, None, MOST_DAYS)
+    period = study.period
+    classes, note = _classes(period, machine_class.strip())
+    found = period.dated(period.history.findings, 0).merge(classes)
+    if found.empty:
+        raise WrenchgraphError("No corrective order of these machines says what failed.")
+    table = _modes(graph, found)
     served = (period.service["ended"] - period.service["began"].clip(lower=0)).clip(lower=0)
     years = classes["machine"].map(served).groupby(classes["machine_class"]).sum().clip(lower=1) / YEAR
     table["machine_years"] = table["machine_class"].map(years)

@@ -11,7 +11,7 @@ from wrenchgraph.cli.output import say, write_file
 
 
 @click.command()
-@click.argument("what", type=click.Choice([*get_args(Export), "fmea"]))
+@click.argument("what", type=click.Choice(get_args(Export)))
 @click.option("--out", type=OUTPUT_FILE, required=True, help="A .csv, .tsv, .xlsx, .parquet or .json file.")
 @click.option("--class", "machine_class", default="", help="For fmea: a machine type, model or the like.")
 def export(what: str, out: Path, machine_class: str) -> None:

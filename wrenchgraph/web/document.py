@@ -1,21 +1,13 @@
 """The report as one HTML file, which needs no server and loads nothing."""
 
-from __future__ import annotations
-
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from markupsafe import Markup
 
 from cypher.drafts import drafted
 from jobs.errors import JobError
-from jobs.workspace import Workspace
 from wrenchgraph.answers import report
-from wrenchgraph.errors import WrenchgraphError
 from wrenchgraph.web.templating import templates
-
-if TYPE_CHECKING:
-    from jobs.schedule import config
 
 
 def html_of(answer: report.Report) -> str:
@@ -32,10 +24,3 @@ def write(html: str, path: Path) -> None:
             draft.write_text(html, encoding="utf-8")
     except OSError as error:
         raise JobError(f"Cannot write {path}: {error.strerror or error}") from error
-
-
-def write_for_job(workspace: Workspace, wanted: config.Report, path: Path) -> None:
-    try:
-        write(html_of(report.ask(workspace, days=wanted.days, under=wanted.under)), path)
-    except WrenchgraphError as error:
-        raise JobError(str(error)) from error

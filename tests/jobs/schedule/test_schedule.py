@@ -94,6 +94,25 @@ def test_a_bad_file_stops_nothing_and_fails_the_check_until_it_goes(plant):
     assert len(plant.status()["runs"]) == 3  # one scoring for the one new file
 
 
+def test_a_quiet_nights_export_is_passed_over_but_an_error_in_its_place_is_not(plant):
+    plant.schedule().run("night")
+    drop, runs = plant.home / "drop", len(plant.status()["runs"])
+    FEBRUARY.head(0).to_csv(drop / "quiet.csv", index=False)
+    plant.schedule().run("night")
+    assert len(plant.status()["runs"]) == runs
+    FEBRUARY.to_csv(drop / "busy.csv", index=False)
+    assert "Left out quiet.csv" in plant.ingest(drop, dry_run=True).tables[0].notes[0]
+    (drop / "busy.csv").write_text("Login failed, try again\n")
+    with pytest.raises(JobError, match=r"busy\.csv"):
+        plant.schedule().run("night")
+
+
+def test_a_job_writes_an_fmea(plant):
+    (plant.home / "wrenchgraph.toml").write_text('[jobs.a]\ncron = "@daily"\nexport.fmea = "fmea.csv"')
+    plant.schedule().run("a")
+    assert (plant.home / "fmea.csv").read_text().count("\n") == len(plant.export("fmea")) + 1 > 1
+
+
 def test_a_failed_export_is_seen_and_done_again(plant):
     (plant.home / "out").write_text("a file where the folder should be")
     with pytest.raises(JobError, match=r"top\.csv"):

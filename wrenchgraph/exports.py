@@ -8,6 +8,7 @@ import pandas as pd
 
 from cypher.store import Reader
 from jobs.errors import JobError
+from jobs.operations import Export
 from jobs.operations.derived import derived_orders
 from jobs.operations.orders import understood_orders
 from jobs.tasks.failures.orders import export_orders
@@ -18,14 +19,18 @@ from jobs.tasks.materials.records import remembered_records
 from jobs.tasks.watch.lists import watch_lists
 from jobs.workspace import Workspace
 from recommender.materials.ranking import still_fit
+from wrenchgraph.answers import fmea
 
 
-def export(workspace: Workspace, what: str) -> pd.DataFrame:
+def export(workspace: Workspace, what: str, machine_class: str = "") -> pd.DataFrame:
     """Where it holds results, `attrs` says whether they are `stale`, and has that among its `notes`."""
     if what not in _EXPORTS:
-        raise JobError(f"Cannot export {what!r}. Choose from {', '.join(_EXPORTS)}, fmea.")
+        raise JobError(f"Cannot export {what!r}. Choose from {', '.join(_EXPORTS)}.")
+    if machine_class and what != "fmea":
+        raise JobError("Only the fmea export takes a class of machine.")
+    asked = {"machine_class": machine_class} if machine_class else {}
     with workspace.store.reading() as graph:
-        table = _EXPORTS[what](workspace, graph)
+        table = _EXPORTS[what](workspace, graph, **asked)
         unfinished = graph.query("runs/unfinished_loads").to_numpy()
     table.attrs["notes"] = [*table.attrs.get("notes", []), *(unfinished_load(*one) for one in unfinished)]
     return table
@@ -66,7 +71,7 @@ def _histories(_: Workspace, graph: Reader) -> pd.DataFrame:
     return pd.concat([machines, parts], ignore_index=True)
 
 
-_EXPORTS: dict[str, Callable[[Workspace, Reader], pd.DataFrame]] = {
+_EXPORTS: dict[Export, Callable[..., pd.DataFrame]] = {
     "failures": partial(_top_tens, task="failures"),
     "materials": partial(_top_tens, task="materials"),
     "watch": watch_lists,
@@ -74,4 +79,5 @@ _EXPORTS: dict[str, Callable[[Workspace, Reader], pd.DataFrame]] = {
     "histories": _histories,
     "derived": derived_orders,
     "orders": lambda _, graph: understood_orders(graph),
+    "fmea": fmea.worksheet,
 }
