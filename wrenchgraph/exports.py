@@ -13,7 +13,7 @@ from jobs.operations.derived import derived_orders
 from jobs.operations.orders import understood_orders
 from jobs.tasks.failures.orders import export_orders
 from jobs.tasks.failures.records import TRIPLE, export_triples
-from jobs.tasks.freshness import is_stale, stale_note
+from jobs.tasks.freshness import is_by_this_edition, is_stale, stale_note
 from jobs.tasks.lists import renumbered, unfinished_load, whole_lists
 from jobs.tasks.materials.records import remembered_records
 from jobs.tasks.watch.lists import watch_lists
@@ -44,11 +44,11 @@ def _top_tens(workspace: Workspace, graph: Reader, task: str) -> pd.DataFrame:
     as_of = {run: graph.query("runs/one", run=run)["as_of"][0] for run in lists["run"].unique()}
     stale = bool(lists.pop("broken").any()) or any(is_stale(workspace, graph, task, run) for run in as_of)
     if task == "failures":
-        allowed = ~(lists.pop("ignored") | (lists.pop("retired") <= datetime.now()))
-    else:
-        allowed = still_fit(remembered_records(workspace, graph).design, lists)
-    lists = lists.assign(as_of=lists["run"].map(as_of), stale=stale)
-    return _marked(renumbered(lists[allowed]), task, stale)
+        barred = lists.pop("ignored") | (lists.pop("retired") <= datetime.now())
+        lists = lists[~barred]
+    elif stale or not all(is_by_this_edition(graph, run) for run in as_of):
+        lists = lists[still_fit(remembered_records(workspace, graph).design, lists)]
+    return _marked(renumbered(lists.assign(as_of=lists["run"].map(as_of), stale=stale)), task, stale)
 
 
 def _marked(table: pd.DataFrame, task: str, stale: bool) -> pd.DataFrame:

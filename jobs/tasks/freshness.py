@@ -9,6 +9,7 @@ import pandas as pd
 from cypher.store import Reader
 from jobs.tasks import overview
 from jobs.tasks.digests import is_large, kept_value
+from jobs.tasks.edition import edition
 from jobs.tasks.failures.records import export
 from jobs.tasks.task import TaskRecords
 from jobs.workspace import Workspace
@@ -23,7 +24,12 @@ def fingerprint(records: TaskRecords) -> str:
 
 def basis(graph: Reader, records: TaskRecords | None) -> dict[str, str | None]:
     """What a scoring notes in its details, for `is_stale` to compare with."""
-    return {"fingerprint": fingerprint(records) if records else None, "loaded": graph.loaded_state()[1]}
+    scored = fingerprint(records) if records else None
+    return {"fingerprint": scored, "loaded": graph.loaded_state()[1], "release": edition()}
+
+
+def is_by_this_edition(graph: Reader, run: str) -> bool:
+    return json.loads(graph.query("runs/one", run=run)["details"][0]).get("release") == edition()
 
 
 def stale_note(task: str) -> str:

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from datetime import datetime
-from importlib.metadata import version
 from typing import Any
 
 import numpy as np
@@ -84,7 +83,7 @@ def publish(
     run.trained_by, run.as_of = trained_by, records.as_of
     if trained_by:
         run.model, learned_until = graph.query("runs/one", run=trained_by).iloc[0][["model", "as_of"]]
-    run.details = basis(graph, records) | {"release": version("wrenchgraph")}
+    run.details = basis(graph, records)
     state = model_state(workspace, graph, run.task, records, trained_by)
     run.model = run.model or state.settings["model"]
     if (last := _last_with_same_basis(graph, run)) and module.lists_stand(graph, last):

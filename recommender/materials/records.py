@@ -1,6 +1,6 @@
 """All that the graph knows of parts and materials, with what is worked out from it once."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -16,7 +16,15 @@ from recommender.materials.knowledge.limits import Requirement
 from recommender.materials.knowledge.reference import Reference
 from recommender.materials.knowledge.service import Service
 from recommender.materials.parts import Parts
-from recommender.materials.precedents import Precedents
+from recommender.materials.precedents import Precedents, choices_of
+
+SURVEYS: dict[str, Callable[[Parts], pd.DataFrame]] = {
+    "choices": choices_of,
+    "traits": lambda parts: parts.traits,
+    "measures": lambda parts: parts.measures,
+    "kinds": lambda parts: pd.DataFrame({"kind": parts.kinds, "noun": parts.nouns}, dtype="str"),
+}
+"""All that a question about one part needs to know of the others. Each takes a pass over every part."""
 
 
 @dataclass(frozen=True)
@@ -26,6 +34,13 @@ class Design:
     typical: Catalogue
     """The starter catalogue, loaded or not."""
     bans: Mapping[str, str] = field(default_factory=dict)
+    surveys: dict[str, pd.DataFrame] = field(default_factory=dict)
+    """Those of `SURVEYS` that are known already."""
+
+    def survey(self, name: str) -> pd.DataFrame:
+        if name not in self.surveys:
+            self.surveys[name] = SURVEYS[name](self.parts)
+        return self.surveys[name]
 
     @cached_property
     def used(self) -> pd.Index:
@@ -55,11 +70,11 @@ class Design:
 
     @cached_property
     def precedents(self) -> Precedents:
-        return Precedents(self.parts, self.joining)
+        return Precedents(self.survey("choices"), self.joining)
 
     @cached_property
     def similarity(self) -> Similarity:
-        return Similarity(self.parts)
+        return Similarity(self.parts.table["part"], self.survey("traits"), self.survey("measures"))
 
     @cached_property
     def strange(self) -> np.ndarray:

@@ -1,7 +1,7 @@
 """The exports of parts and materials, sorted so that both stores give the same tables."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cache, cached_property
 
@@ -11,13 +11,14 @@ import pandas as pd
 from cypher.store import Reader, frame_of
 from jobs.days import today
 from jobs.tasks.digests import Digest
+from jobs.tasks.edition import edition
 from jobs.tasks.materials.typical import typical_catalogue
 from jobs.workspace import Workspace
 from kg_ingest.parse.properties import display_unit, property_name
 from recommender.materials.catalogue import Catalogue, Unit
 from recommender.materials.knowledge.limits import Requirement
 from recommender.materials.parts import PROCESS, PRODUCT, Parts
-from recommender.materials.records import Design
+from recommender.materials.records import SURVEYS, Design
 
 EXPORTS = ("parts", "part_histories", "materials", "design_triples", "design_values", "ratings", "bans")
 REPLACEMENTS = "replacements"
@@ -27,6 +28,7 @@ REPLACEMENTS = "replacements"
 class MaterialRecords:
     tables: list[pd.DataFrame]
     as_of: datetime
+    surveys: dict[str, pd.DataFrame] = field(default_factory=dict)
     is_past = False  # a parts list has no dates
 
     @cached_property
@@ -37,6 +39,7 @@ class MaterialRecords:
             _catalogue(materials, triples, values, ratings),
             typical_catalogue(),
             dict(bans.fillna("").to_numpy().tolist()),
+            self.surveys,
         )
 
     def units_of(self, label: str) -> dict[str, str]:
@@ -55,14 +58,18 @@ def read_records(graph: Reader, as_of: datetime | None = None) -> MaterialRecord
 def keep_digest(workspace: Workspace, graph: Reader, records: MaterialRecords, run: str) -> None:
     tables = dict(zip(EXPORTS, records.tables, strict=True))
     tables[REPLACEMENTS] = graph.query(f"materials/{REPLACEMENTS}")
-    Digest.of(workspace, graph, "materials").write(tables)
+    _digest(workspace, graph).write(tables | {name: records.design.survey(name) for name in SURVEYS})
 
 
 def remembered_records(workspace: Workspace, graph: Reader) -> MaterialRecords:
     def read() -> MaterialRecords:
-        digest = Digest.of(workspace, graph, "materials")
-        tables = [frame_of(table) for name in EXPORTS if (table := digest.read(name)) is not None]
-        return MaterialRecords(tables, today()) if len(tables) == len(EXPORTS) else read_records(graph)
+        digest = _digest(workspace, graph)
+        kept = {
+            name: frame_of(table) for name in (*EXPORTS, *SURVEYS) if (table := digest.read(name)) is not None
+        }
+        if kept.keys() >= {*EXPORTS}:
+            return MaterialRecords([kept.pop(name) for name in EXPORTS], today(), kept)
+        return read_records(graph)
 
     return workspace.remembered("design records", graph, read)
 
@@ -71,12 +78,16 @@ def remembered_replacements(workspace: Workspace, graph: Reader) -> pd.DataFrame
     """One row for each material of each replaced part."""
 
     def read() -> pd.DataFrame:
-        table = Digest.of(workspace, graph, "materials").read(REPLACEMENTS)
+        table = _digest(workspace, graph).read(REPLACEMENTS)
         replaced = graph.query(f"materials/{REPLACEMENTS}") if table is None else frame_of(table)
         replaced = replaced.dropna(subset="material")
         return replaced.assign(material=replaced["material"].str.split("; ")).explode("material")
 
     return workspace.remembered(REPLACEMENTS, graph, read)
+
+
+def _digest(workspace: Workspace, graph: Reader) -> Digest:
+    return Digest.of(workspace, graph, "materials", edition())
 
 
 def _parts(parts: pd.DataFrame, uses: pd.DataFrame, triples: pd.DataFrame, values: pd.DataFrame) -> Parts:

@@ -26,8 +26,7 @@ class FieldRecord:
 
 def field_record(design: Design, kind: str, replaced: pd.DataFrame) -> FieldRecord:
     """`replaced` has the columns `work_order`, `part`, `material` (at the time), `failure` and `name`."""
-    parts = design.parts
-    of_kind = parts.table["part"][(parts.kinds == kind) | (parts.nouns == kind)]
+    of_kind = design.parts.table["part"][(design.survey("kinds") == kind).any(axis=1).to_numpy()]
     replaced = replaced[replaced["part"].isin(of_kind)]
     if not kind or replaced.empty:
         return FieldRecord()

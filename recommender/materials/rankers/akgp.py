@@ -1,8 +1,7 @@
 """AKGP with parts for users and materials for items. A part starts from its traits alone."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -10,13 +9,11 @@ import pandas as pd
 from recommender.late import with_torch
 from recommender.materials.rankers.features import Features
 from recommender.materials.rankers.lesson import MaterialLesson
-from recommender.models.data import Dataset, Ragged, Sequences
+from recommender.matrices import matrix
+from recommender.models.data import Dataset
 from recommender.options import Options, silent
 from recommender.storage import State
 from recommender.threads import limited_threads
-
-if TYPE_CHECKING:
-    from recommender.models.akgp import AKGP
 
 BANDS = 12
 SETTINGS = {"epochs": 20, "folds": 4, "learning_rate": 0.01, "l2": 1e-4, "dropout": 0.3}
@@ -27,12 +24,6 @@ class AKGPByTraits:
     """The entities are the materials, the bands of numbers, the traits, then the catalogue's own."""
 
     saved: State
-    device: str
-
-    @cached_property
-    def model(self) -> "AKGP":
-        """Only now, as parts that were learned from are scored without it."""
-        return with_torch("models.akgp").AKGP.from_state(self.saved, self.device)
 
     @classmethod
     def fit(cls, lesson: MaterialLesson, options: Options) -> Self:
@@ -57,19 +48,24 @@ class AKGPByTraits:
         akgp = with_torch("models.akgp")
         with limited_threads(1):  # with steps so small, threads on a busy host mostly wait for each other
             model = akgp.AKGP.fit(dataset, akgp.AKGPConfig(**SETTINGS), replace(options, progress=silent))
-        return cls(model.state(), options.device)
+        return cls(model.state())
 
     def state(self) -> State:
         return self.saved
 
     @classmethod
     def from_state(cls, state: State, device: str) -> Self:
-        return cls(state, device)
+        return cls(state)
 
     def logits(self, features: Features) -> np.ndarray:
-        traits = Ragged.from_pairs(*_traits(features, self.model.sizes.items), len(features))
-        no_materials = Ragged(np.zeros(0, np.int64), np.zeros(len(features) + 1, np.int64))
-        return self.model.scores(Sequences(np.full(len(features), -1), no_materials, traits).whole())
+        """The user tower of a newcomer, from the saved weights: importing PyTorch would treble the wait."""
+        saved, spaces = self.saved.arrays, self.saved.settings["config"]["spaces"]
+        table, materials, weight = saved["table"], saved["item_vectors"], saved["aggregate_user.weight"]
+        traits = matrix(*_traits(features, len(materials)), (len(features), len(table))).astype(table.dtype)
+        sums = (traits @ table).reshape(len(features), -1, len(weight) // spaces + 1)
+        layers = (sums[..., :-1] / sums[..., -1:].clip(1e-6)).reshape(len(features), -1)  # Eq. 15 to 19
+        parts = np.tanh(layers @ weight.T + saved["aggregate_user.bias"])  # Eq. 20
+        return parts @ materials[:, :-1].T + materials[:, -1]  # Eq. 22
 
 
 def _traits(features: Features, n_materials: int) -> tuple[np.ndarray, np.ndarray]:

@@ -8,10 +8,12 @@ import pytest
 from benchmarks.scale.plans import scans
 from cypher import schema
 from cypher.store import Reader
+from jobs.tasks import digests, freshness
 from jobs.workspace import Workspace
+from recommender.materials import parts
 from tests.jobs.operating import FEBRUARY, JANUARY, login, orders
 from tests.material_lists import parts_list
-from wrenchgraph import Plant
+from wrenchgraph import Plant, exports
 from wrenchgraph.demo import simulate
 
 
@@ -35,7 +37,8 @@ def queries(monkeypatch):
 
 def answers(plant):
     fresh = Plant(Workspace(plant.home, plant._workspace.store))
-    return [fresh.failures("M1").to_json(), fresh.materials("P001").to_json()]
+    asked = fresh.failures("M1"), fresh.materials("P001"), fresh.materials(name="lid seal")
+    return [one.to_json() for one in asked]
 
 
 def test_a_digest_gives_what_the_graph_gives(plant, queries):
@@ -46,6 +49,32 @@ def test_a_digest_gives_what_the_graph_gives(plant, queries):
         file.write_bytes(file.read_bytes()[:-20])
     assert answers(plant) == digested
     assert costly < set(queries)
+
+
+def test_after_scoring_a_question_reads_the_service_of_its_own_part_alone(plant, monkeypatch):
+    read, read_service = [], parts.read_service
+    monkeypatch.setattr(parts, "read_service", lambda *part: read.append(part) or read_service(*part))
+    Plant(Workspace(plant.home, plant._workspace.store)).materials(name="lid seal")
+    assert {name for name, *_ in read} == {"lid seal"}
+
+
+def test_a_kept_history_gives_the_same_figures_until_the_next_load(plant, queries, monkeypatch):
+    def bad_actors():
+        return Plant(Workspace(plant.home, plant._workspace.store)).bad_actors().to_json(date_format="iso")
+
+    monkeypatch.setattr(digests, "QUICK_RECORDS", 0)
+    first = bad_actors()
+    assert (bad_actors(), queries.count("reliability/orders")) == (first, 1)
+    plant.ingest(FEBRUARY, "work_orders")
+    assert bad_actors() != first
+
+
+def test_lists_that_another_edition_wrote_are_screened_again(plant, monkeypatch):
+    listed = plant.export("materials")
+    monkeypatch.setattr(exports, "still_fit", lambda _, lists: lists["rank"] > 1)
+    assert len(plant.export("materials")) == len(listed)
+    monkeypatch.setattr(freshness, "edition", lambda: "another")
+    assert len(plant.export("materials")) == (listed["rank"] > 1).sum()
 
 
 def test_a_load_sets_the_digests_aside(plant):

@@ -9,6 +9,7 @@ import pytest
 from jobs.tasks import digests
 from jobs.workspace import Workspace
 from tests.jobs.operating import FEBRUARY, JANUARY, orders
+from tests.material_lists import parts_list
 from wrenchgraph import Plant
 
 
@@ -18,6 +19,14 @@ def imports_torch(home, call):
     )
     run = subprocess.run([sys.executable, "-c", script, home], capture_output=True, text=True, check=True)
     return run.stdout.split()[-1] == "True"
+
+
+def test_a_trained_model_ranks_a_new_part_without_torch(tmp_path):
+    with Plant.open(tmp_path, neo4j=False) as plant:
+        plant.ingest(parts_list(), "parts")
+        plant.train(model="akgp")
+        assert plant.materials(name="lid seal").attrs["model"] == "akgp"
+    assert not imports_torch(tmp_path, "materials(name='lid seal')")
 
 
 def test_a_first_load_is_ranked_and_scored_with_no_training(tmp_path, store):

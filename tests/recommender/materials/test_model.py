@@ -11,9 +11,11 @@ from recommender.materials import ranking, training
 from recommender.materials.backtest import backtest_materials
 from recommender.materials.folds import Folds
 from recommender.materials.model import MaterialModel
-from recommender.materials.rankers import trees
+from recommender.materials.rankers import akgp, trees
 from recommender.materials.rankers.features import Vocabulary
 from recommender.matrices import matrix
+from recommender.models.akgp import AKGP
+from recommender.models.data import Ragged, Sequences
 from recommender.options import Options
 from tests.material_lists import USUAL, design_of, parts_list
 
@@ -53,6 +55,16 @@ def test_every_model_finds_the_usual_material_of_a_bare_name_and_survives_saving
     pd.testing.assert_frame_equal(
         chances_of(MaterialModel.from_state(storage.load(tmp_path)), design), chances
     )
+
+
+def test_akgp_scores_a_new_part_as_its_network_does(study):
+    model, parts = study.model("akgp"), with_rows({"part": "NEW", "name": "tube", "wall (mm)": 2.0}).parts
+    ranker, features = model.rankers["akgp"], model.vocabulary.features(parts)
+    network = AKGP.from_state(ranker.state(), "cpu")
+    traits = Ragged.from_pairs(*akgp._traits(features, network.sizes.items), len(parts))
+    no_history = Ragged(np.zeros(0, np.int64), np.zeros(len(parts) + 1, np.int64))
+    expected = network.scores(Sequences(np.full(len(parts), -1), no_history, traits).whole())
+    np.testing.assert_allclose(ranker.logits(features), expected, atol=1e-4)
 
 
 def test_a_number_counts_as_a_number(model):

@@ -10,6 +10,7 @@ import pandas as pd
 
 from cypher.store import Reader
 from jobs.days import asked_day, midnight, next_midnight, tomorrow
+from jobs.tasks.digests import kept
 from jobs.workspace import Workspace
 from kg_ingest.recognise.catch_all import is_catch_all
 from recommender.failures.reliability import figures
@@ -69,7 +70,9 @@ class Study:
         if not 1 <= days <= MOST_DAYS:
             raise WrenchgraphError(f"Ask for 1 to {MOST_DAYS:,} days.")
         start, last_day = asked_day(first or None), asked_day(last or None)
-        history = workspace.remembered(f"history before {tomorrow()}", graph, lambda: _history(graph))
+        history = workspace.remembered(
+            f"history before {tomorrow()}", graph, lambda: _history(workspace, graph)
+        )
         start, end, notes = _range(history, start, last_day and next_midnight(last_day), days)
         chosen = np.ones(len(history.machines), bool)
         if under:
@@ -108,7 +111,7 @@ def check_top(top: int) -> None:
         raise WrenchgraphError("Ask for at least one row.")
 
 
-def _history(graph: Reader) -> History:
+def _history(workspace: Workspace, graph: Reader) -> History:
     machines = graph.query("overview/machines").sort_values(["machine", "parent"])
     machines = machines.drop_duplicates("machine", ignore_index=True)
 
@@ -120,11 +123,15 @@ def _history(graph: Reader) -> History:
     def past(table: pd.DataFrame) -> pd.DataFrame:
         return table[table["date"] < tomorrow()]
 
-    rows = past(read("orders")).sort_values(["date", "work_order", "failure"], ignore_index=True)
+    def in_order() -> pd.DataFrame:
+        return read("orders").sort_values(["date", "work_order", "failure"], ignore_index=True)
+
+    rows = past(kept(workspace, graph, "corrective orders", in_order))
+    services = past(kept(workspace, graph, "services", lambda: read("services")))
     kinds = rows[["failure", "name"]].dropna(subset="failure").drop_duplicates("failure")
     kinds["catch_all"] = is_catch_all(kinds["failure"] + " " + kinds.pop("name").fillna(""))
     orders = rows.drop_duplicates("work_order").drop(columns=["failure", "name"])
-    return History(machines, orders, rows.merge(kinds), past(read("services")), read("attributes"))
+    return History(machines, orders, rows.merge(kinds), services, read("attributes"))
 
 
 def _range(
