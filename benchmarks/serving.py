@@ -1,5 +1,6 @@
 """A workspace and a server of a benchmark's own, and timed requests to it."""
 
+import json
 import os
 import re
 import subprocess
@@ -52,6 +53,16 @@ def serving(*options: str) -> Iterator[int]:
 
 def get(client: HTTPConnection, address: str, expected: int = 200) -> bytes:
     client.request("GET", address)
+    return _body(client, address, expected)
+
+
+def post(client: HTTPConnection, address: str, said: object) -> bytes:
+    headers = {"Content-Type": "application/json", "Origin": f"http://{client.host}:{client.port}"}
+    client.request("POST", address, json.dumps(said), headers)
+    return _body(client, address, 200)
+
+
+def _body(client: HTTPConnection, address: str, expected: int) -> bytes:
     response = client.getresponse()
     body = response.read()
     if response.status != expected:

@@ -11,6 +11,7 @@ from pathlib import Path
 from benchmarks.figures import Figure, option_parser
 from benchmarks.plants import SIZES, generate, write_files
 from benchmarks.scale import commands, plans, questions
+from benchmarks.scale.features import BACKTESTS, CHANGES, JOBS
 from benchmarks.scale.peer import against_lightgbm
 from benchmarks.serving import own_workspace
 from wrenchgraph import Plant
@@ -52,8 +53,8 @@ def _one_plant(size: str, store: str, seed: int, backtests: bool) -> Iterator[Fi
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         write_files(generate(SIZES[size], seed), folder)
         stack.enter_context(own_workspace(folder, store))
-        seconds = yield from commands.jobs(folder, backtests)
-        yield from commands.look_ups(folder, SIZES[size])
+        seconds = yield from commands.jobs(folder, JOBS | BACKTESTS if backtests else JOBS)
+        yield from commands.questions(folder, SIZES[size])
         yield from questions.over_http(SIZES[size])
         with Plant.open() as plant:
             yield from questions.from_python(plant, SIZES[size])
@@ -62,6 +63,11 @@ def _one_plant(size: str, store: str, seed: int, backtests: bool) -> Iterator[Fi
                 yield Figure("look-up queries that scan a label", len(plans.scans(plant)), 0, None, True)
         elif size == "usual":
             yield from against_lightgbm(folder / store / "graph", seconds["refresh"])
+        for name, command in CHANGES.items():
+            with Plant.open() as plant:
+                newest = plant.loads().sort_values("started")["load"].iloc[-1]
+            yield from commands.jobs(folder, {name: command.format(newest)})
+        yield from questions.posts()
 
 
 def _allowed_growth(step: str) -> float:

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from cypher.store import Writer
-from wrenchgraph import Plant, answers
+from wrenchgraph import Plant
 from wrenchgraph.cli import main
 
 seconds: Counter[str] = Counter()
@@ -25,8 +25,7 @@ def timed(step: str, function: Callable) -> Callable:
 
 
 file, *arguments = sys.argv[1:]
-method = "answer" if arguments[0] in answers.names() else arguments[0]
-setattr(Plant, method, timed("Plant", getattr(Plant, method)))
+setattr(Plant, arguments[0], timed("Plant", getattr(Plant, arguments[0])))
 if arguments[0] == "refresh":
     from jobs.tasks import workflows
 
