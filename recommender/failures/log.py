@@ -15,6 +15,8 @@ from recommender.failures.states import judge_readings, states_before
 
 T = TypeVar("T")
 
+RECENT_GAPS, LEAST_WAIT = 10, 3
+
 
 def days_of(dates: Any) -> np.ndarray:
     """Days since 1970."""
@@ -77,6 +79,16 @@ class Log:
         """The day on which that share of the events had passed."""
         return int(self.events.day[int(share * len(self.events))])
 
+    @cached_property
+    def next_day(self) -> int:
+        """The day that lists are for: today or, where failures are far apart, when the next is due.
+
+        A log ends on a failure. As of the morning after, that one would lead every quiet machine's list.
+        """
+        days = np.unique(self.events.day)[-RECENT_GAPS - 1 :]
+        wait = int(np.log(2) * np.diff(days).mean()) if len(days) > RECENT_GAPS else 0
+        return max(self.today, int(days[-1]) + 1 + wait) if wait >= LEAST_WAIT else self.today
+
     def rankable(self, cases: Cases) -> Cases:
         """Those whose failure was among their candidates."""
         return cases[self.first_day[cases.failure] < cases.day]
@@ -116,7 +128,8 @@ class Log:
         if len(self.records.readings):
             judged = self.remember("judged", lambda: judge_readings(self.records.readings))
             names = self.remember("states", lambda: pd.Index(judged["state"].dropna().unique()))
-            moments = {"machine": self.machines[cases.machine], "date": cases.day.astype("datetime64[D]")}
+            days = np.minimum(cases.day, self.today).astype("datetime64[D]")
+            moments = {"machine": self.machines[cases.machine], "date": days}
             held = states_before(judged, pd.DataFrame(moments)).groupby("moment").head(most)
             states[held["moment"], held.groupby("moment").cumcount()] = names.get_indexer(held["state"])
         return states

@@ -24,7 +24,7 @@ class Kept:
     """[machines, failures] Of the log's last day."""
 
     def logits(self, asked: Inquiry) -> np.ndarray:
-        is_today = (asked.cases.day == asked.log.today).all()
+        is_today = (asked.cases.day == asked.log.next_day).all()
         return self.table[asked.cases.machine].astype(np.float32) if is_today else self.ranker.logits(asked)
 
 
@@ -34,7 +34,7 @@ def keep_logits(workspace: Workspace, graph: Reader, records: FailureRecords, sc
         return
     papers = _papers_of(FailureModel.from_state(models.load(workspace, graph, trained_by), "cpu"))
     if papers and len((log := Log(records)).events):
-        blocks = Inquiry(log, Cases.on(log.today, np.arange(len(log.machines)))).blocks(SCORED_PAIRS)
+        blocks = Inquiry(log, Cases.on(log.next_day, np.arange(len(log.machines)))).blocks(SCORED_PAIRS)
         tables = {name: _column(ranker, blocks) for name, ranker in papers.items()}
         _digest(workspace, graph, log, trained_by).write(tables)
 

@@ -50,7 +50,7 @@ def rank(records: FailureRecords, state: State, options: Options) -> pd.DataFram
     if not len(log.events):
         raise RecommenderError("No corrective work order has a failure code. Run `wrenchgraph refresh`.")
     in_service_on = records.as_of if records.is_past else max(records.as_of, datetime.now())
-    cases = Cases.on(log.today, np.flatnonzero(~(records.machines["retired"] <= in_service_on)))
+    cases = Cases.on(log.next_day, np.flatnonzero(~(records.machines["retired"] <= in_service_on)))
     if not len(cases):
         return pd.DataFrame(columns=["machine", "rank", "failure", "probability"])
 

@@ -141,3 +141,13 @@ def test_a_saved_model_scores_alike(trial, tmp_path):
     storage.save(trial.model.lean().state(), tmp_path)
     loaded = FailureModel.from_state(storage.load(tmp_path), "cpu")
     pd.testing.assert_frame_equal(*(consult(model, trial.log, "press-0x") for model in (trial.model, loaded)))
+
+
+def test_the_last_failure_of_a_quiet_plant_does_not_lead_every_list():
+    orders = planted.orders_with_habits(count=60, days=2400)
+    records = planted.records_of([*orders, ("press-0x", 2460, "one-off", None)], planted.fleet())
+    model, log = FailureModel.untrained(records)
+    lists = pd.concat(consult(model, log, machine) for machine in log.machines.drop("press-0x"))
+    assert lists["probability"][lists["failure"] == "one-off"].max() < 0.15
+    busy = Log(planted.records_of(planted.orders_with_habits()))
+    assert busy.next_day == busy.today

@@ -75,7 +75,8 @@ def _on_the_spot(workspace: Workspace, graph: Reader, machines: list[str], as_of
     except RecommenderError:  # the orders have neither codes nor text, which a watch list can do without
         return pd.DataFrame()
     numbers = log.machines.get_indexer(machines)
-    cases = Cases.on(min(int(days_of(as_of)), log.today), numbers[numbers >= 0])
+    day = int(days_of(as_of))
+    cases = Cases.on(day if day < log.today else log.next_day, numbers[numbers >= 0])
     if not len(cases) or not (log.first_day < cases.day[0]).any():
         return pd.DataFrame()
     chances = np.concatenate(model.map_chances(Inquiry(log, cases), lambda _, chances: chances))
