@@ -57,6 +57,7 @@ def _maintenance(graph: Reader, parts: pd.DataFrame, now: datetime) -> Facts | N
         "median_events_per_machine": float(machines["events"].median()),
         "machines_without_events": int((machines["events"] == 0).sum()),
         "uncoded": int(uncoded["orders"]),
+        "described": int(uncoded["described"]),  # of the uncoded
         "catch_all": _tally(ranked[is_catch_all(words)]),
         "routine": _tally(routine, int(uncoded["routine"])),
         "silent_machines": _some(silent["machine"]),

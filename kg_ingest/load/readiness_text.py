@@ -22,7 +22,8 @@ def in_words(maintenance: Facts | None, design: Facts | None) -> dict[str, list[
 
 def _maintenance_summary(facts: Facts) -> Iterator[str]:
     period = f", {facts['first_date']} to {facts['last_date']}" if facts["first_date"] else ""
-    codes = f"with {facts['failures']:,} codes" if facts["failures"] else "coded from their text"
+    uncoded = "coded from their text" if facts["described"] else "with neither code nor text"
+    codes = f"with {facts['failures']:,} codes" if facts["failures"] else uncoded
     yield f"{facts['work_orders']:,} work orders{period}. {facts['events']:,} count as failures, {codes}."
     yield (
         f"{facts['machines']:,} machines, with a median of {facts['median_events_per_machine']:g} failures "

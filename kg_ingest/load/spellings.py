@@ -18,14 +18,16 @@ FIELDS = {
     schema.PART: ("part",),
     schema.WORK_ORDER: ("work_order", "notification"),
 }
-_THOUSANDS = "[1-9][0-9]{0,2}([,. ][0-9]{3})+"
-_RESAVED = f"0[0-9]+|[0-9]+[.,]0+|{_THOUSANDS}"
+_MARK = "[,. '\u2019]"
+_THOUSANDS = f"[1-9][0-9]{{0,2}}({_MARK}[0-9]{{3}})+"
+_RESAVED = f"0[0-9]+|[0-9]+[.,]0+|{_THOUSANDS}([.,]00?)?"
 
 
 def respellings(graph: Reader, said: Sequence[tuple[Rows, Records]]) -> dict[str, pd.Series]:
     """For each field, the spelling that each other one stands for. Unless the user has said, it asks.
 
     Some plants do have a 1 and a 1.0, so two that their own table lists side by side are two.
+    None has a 1001 and a 1,001.
     """
     found: dict[str, pd.Series] = {}
     for node, fields in FIELDS.items():
@@ -64,8 +66,9 @@ def _twins(graph: Reader, node: Node, keys: pd.Series, tables: list[pd.Series]) 
     every["is_new"] = ~is_in(every["key"], _stored(graph, node, every["key"]))
     by_number = every["number"]
     wanted = every["is_new"].groupby(by_number).transform("any")
+    may_differ = ~every["key"].str.match(_THOUSANDS)
     for table in tables:
-        wanted &= ~is_in(every["key"], table).groupby(by_number).transform("all")
+        wanted &= ~(is_in(every["key"], table) & may_differ).groupby(by_number).transform("all")
     return (
         every[wanted]
         .assign(odd=every["key"] != by_number)
@@ -76,7 +79,7 @@ def _twins(graph: Reader, node: Node, keys: pd.Series, tables: list[pd.Series]) 
 
 def _plain(keys: pd.Series) -> pd.Series:
     whole = keys.where(keys.str.fullmatch(_THOUSANDS), keys.str.replace("[.,]0+$", "", regex=True))
-    return whole.str.replace("[,. ]", "", regex=True).str.replace("^0+([0-9])", r"\1", regex=True)
+    return whole.str.replace(_MARK, "", regex=True).str.replace("^0+([0-9])", r"\1", regex=True)
 
 
 def _stored(graph: Reader, node: Node, keys: pd.Series) -> pd.Series:

@@ -28,6 +28,7 @@ NO_VALUE = (
     *(":", "/ /", "/  /", "__:__", "__/__/____"),  # an input mask that nobody filled
 )
 NO_DATE = "[0./: -]+"  # SAP's 00.00.0000
+MONTH = r"(?i)(?:\d{1,4}[-/ ])?(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:[-/ ]\d{2,4})?"
 CLOCK = r"(?i)[0-2]?\d[:h][0-5]\d(?::[0-5]\d(?:\.\d+)?)?(?: ?[ap]\.?m\.?)?"
 
 
@@ -79,13 +80,20 @@ class Column:
     def is_time_of_day(self) -> bool:
         """Lengths of time are written alike, but are mostly short, and some pass 24 hours."""
         is_length = self.meanings & {"hours", "duration", "total"} and not self.meanings & {"start", "finish"}
-        if not self.is_clock or is_length or "planned" in self.meanings:
+        if not self.is_clock or "planned" in self.meanings:
             return False
         hours = self.sample.str.extract(r"^(\d+)")[0].astype("float64")
+        if is_length:  # H. may stand for either
+            return bool(len(hours) >= TELLING and hours.median() >= 9 and hours.max() < 24)
         return bool(
             hours.max() < 24
             and (len(hours) < TELLING or hours.median() >= 6 or self.meanings & {"start", "finish"})
         )
+
+    @property
+    def is_months(self) -> bool:
+        """Such as Nov-96."""
+        return _mostly(self.sample.str.fullmatch(MONTH))
 
     @cached_property
     def is_flag(self) -> bool:

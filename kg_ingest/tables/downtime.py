@@ -4,6 +4,7 @@ import pandas as pd
 
 from kg_ingest.errors import IngestError
 from kg_ingest.parse.durations import header_time_unit, hours_in, split_durations
+from kg_ingest.recognise.contents import CLOCK
 from kg_ingest.recognise.header_words import UNKNOWN, meanings
 from kg_ingest.tables.rows import Rows
 
@@ -11,6 +12,7 @@ LONGEST_HOURS = 10 * 365 * 24
 # Stops that are whole numbers, and mostly longer than this, are as likely in minutes as in hours.
 DOUBTFUL_MEDIAN = 15
 TELLING_ROWS = 3
+MOST_REVERSED = 0.2
 
 
 def read_downtime(rows: Rows, dates: pd.Series | None) -> pd.Series | None:
@@ -18,15 +20,8 @@ def read_downtime(rows: Rows, dates: pd.Series | None) -> pd.Series | None:
     if "downtime_hours" in rows.picks:
         columns = {column: _hours(rows, column, dates) for column in rows.columns("downtime_hours")}
         hours = rows.summed("downtime_hours", columns)
-    elif "end" in rows.picks and dates is not None and "start" in meanings(rows.columns("date")[0]):
-        has_start = rows.cells[rows.columns("date")[0]].notna()
-        hours = _between(dates.where(has_start), rows.likely_dates(rows.filled(rows.text("end"))))
-        if (hours.dropna() % 24 == 0).all():  # days without times
-            return None
-        hours = hours.where(hours >= 0)
-        rows.report.notes.append(
-            f"The downtime is from {rows.columns('date')[0]} to {rows.columns('end')[0]}."
-        )
+    elif (span := _span(rows, dates)) is not None:
+        hours = span
     else:
         return None
     impossible = (hours < 0) | (hours > LONGEST_HOURS)
@@ -34,6 +29,31 @@ def read_downtime(rows: Rows, dates: pd.Series | None) -> pd.Series | None:
         impossible, "a downtime of " + hours[impossible].map("{:g}".format).astype("str") + " h is impossible"
     )
     return hours.round(9)
+
+
+def _span(rows: Rows, dates: pd.Series | None) -> pd.Series | None:
+    """From the stop's start, which may be the order's date, to its end."""
+    if "end" not in rows.picks or dates is None:
+        return None
+    if "start" in rows.picks:
+        first, starts = str(rows.picks["start"]), _moments(rows, "start", dates.dt.normalize())
+    elif "start" in meanings(first := rows.columns("date")[0]) or "end" in rows.layout.named:
+        starts = dates.where(rows.cells[first].notna())
+    else:
+        return None
+    hours = _between(starts, _moments(rows, "end", starts))
+    if (hours.dropna() % 24 == 0).all() or (hours < 0).sum() > MOST_REVERSED * hours.count():
+        return None  # days without times, or no start and end
+    rows.report.notes.append(f"The downtime is from {first} to {rows.picks['end']}.")
+    return hours.where(hours >= 0)
+
+
+def _moments(rows: Rows, name: str, since: pd.Series) -> pd.Series:
+    """A time without a day is the next such time `since` then, which may be after midnight."""
+    text = rows.filled(rows.text(name, whole=True))
+    clock = rows.times_of_day(text.where(text.str.fullmatch(CLOCK)))
+    later = since + (clock - (since - since.dt.normalize())) % pd.Timedelta(days=1)
+    return later.fillna(rows.likely_dates(text))
 
 
 def _hours(rows: Rows, column: str, dates: pd.Series | None) -> pd.Series:

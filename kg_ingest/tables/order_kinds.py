@@ -4,11 +4,13 @@ import pandas as pd
 
 from cypher import schema
 from cypher.records import is_in, looked_up, typed
+from kg_ingest.names import listed
 from kg_ingest.read.sheets import matches
 from kg_ingest.recognise import verdicts
 from kg_ingest.recognise.contents import NO, YES
 from kg_ingest.recognise.counting import OTHER_STOP, counted
 from kg_ingest.recognise.knowledge import VENDORS
+from kg_ingest.recognise.likeness import look_routine
 from kg_ingest.recognise.verdicts import (
     BY_TEXT,
     CANCELLED,
@@ -19,7 +21,7 @@ from kg_ingest.recognise.verdicts import (
     UNCLEAR,
     Ruling,
 )
-from kg_ingest.recognise.work_words import FAULT, ROUTINE, SCHEDULED, kinds_of_codes, kinds_of_work, named_as
+from kg_ingest.recognise.work_words import SCHEDULED, kinds_of_codes, named_as
 from kg_ingest.tables.order_lines import is_yes
 from kg_ingest.tables.rows import Rows
 
@@ -28,7 +30,11 @@ TYPELESS = "wg_typeless_verdict"
 
 BY_ITS_COLUMN = "by the column counted"
 ONCE = ("once", "one time", "one-time", "one-off", "never", "does not repeat", "non-recurring", "ad hoc")
-_ONE_BY_ONE = {PREVENTIVE: "routine work, by its text", IGNORED: "names no fault, or another kind of stop"}
+_ONE_BY_ONE = {
+    PREVENTIVE: "as their {} is of routine work",
+    IGNORED: "as their {} names no fault",
+    FAILURE: "as their {} names a fault, though the type is unclear",
+}
 
 
 def read_kinds(rows: Rows) -> dict[str, pd.Series]:
@@ -69,7 +75,7 @@ def judge(rows: Rows, orders: pd.DataFrame, codes: pd.Series, keys: pd.Series) -
     if orders.columns.isin(["status", "flagged_cancelled"]).any():
         said["wg_cancelled"] = cancelled = cancelled | _flag(orders, "cancelled")
     facts = facts.assign(**said)
-    types, verdict = _judge_types(rows, orders, facts, cancelled)
+    types, verdict = _judge_types(rows, orders, facts, cancelled, keys)
     if "flagged_as" in orders:
         verdict = orders["flagged_as"].fillna(verdict)
         types = {name: Ruling(BY_TEXT, BY_ITS_COLUMN) for name in types}
@@ -135,7 +141,7 @@ def _judge_statuses(rows: Rows, facts: pd.DataFrame, keys: pd.Series) -> dict[st
 
 
 def _judge_types(
-    rows: Rows, orders: pd.DataFrame, facts: pd.DataFrame, cancelled: pd.Series
+    rows: Rows, orders: pd.DataFrame, facts: pd.DataFrame, cancelled: pd.Series, keys: pd.Series
 ) -> tuple[dict[str, Ruling], pd.Series]:
     types = facts["type"].fillna("")
     uncoded = facts[facts["code"].isna() & ~cancelled].dropna(subset=["machine", "date"])
@@ -149,8 +155,8 @@ def _judge_types(
     verdict = looked_up(types, pd.Series({name: one.verdict for name, one in rulings.items()}, dtype="str"))
     lenient = verdict.isin([BY_TEXT, UNCLEAR])
     verdict = verdict.mask(lenient & recurs & ~recurs.all(), PREVENTIVE)
-    if (by_text := verdict == BY_TEXT).any():
-        verdict = verdict.mask(_never_stopped(facts[by_text]).reindex(facts.index, fill_value=False), UNCLEAR)
+    alike = _by_likeness(rows, facts[(verdict == BY_TEXT) & ~cancelled], keys)
+    verdict = alike.reindex(facts.index).fillna(verdict)
     verdict = verdict.mask(lenient & _flag(orders, "failure"), FAILURE)
     untyped = rulings.get("")
     if (
@@ -164,16 +170,26 @@ def _judge_types(
     return rulings, verdict.mask(lenient & _flag(orders, "preventive"), PREVENTIVE)
 
 
-def _never_stopped(facts: pd.DataFrame) -> pd.Series:
-    """Where named faults stop the machine and routine work does not, that tells what the rest is."""
-    stopped, texts = facts["downtime_hours"] > 0, facts["description"][facts["code"].isna()].dropna()
-    silent = pd.Series(False, facts.index)
-    if stopped.any() and len(texts) >= 2 * verdicts.ENOUGH:
-        some = kinds_of_work(texts.iloc[:: max(1, len(texts) // 1000)])
-        faults, routine = (stopped[some.index[some.isin(kinds)]] for kinds in ([FAULT], ROUTINE))
-        if faults.mean() >= 0.8 and len(routine) >= verdicts.LEAST_ORDERS and routine.mean() <= 0.1:
-            silent[texts.index] = kinds_of_work(texts.where(~stopped)).isna() & ~stopped[texts.index]
-    return silent
+def _by_likeness(rows: Rows, facts: pd.DataFrame, keys: pd.Series) -> pd.Series:
+    """A verdict on some of the orders that their text alone would decide."""
+    texts = facts["description"][facts["code"].isna()].dropna()
+    told = {text.lower(): verdict for text, verdict in rows.options.count.items() if verdict != BY_TEXT}
+    found = looked_up(texts.str.lower(), pd.Series(told, dtype="str"))
+    if len(texts) < 2 * verdicts.ENOUGH:
+        return found
+    lines = looked_up(texts.index.to_series(), keys.index.to_series(keys))
+    # Some machines only ever get routine work, which says nothing of their first breakdown.
+    own = {*rows.columns("machine"), *rows.columns("machine_name"), *rows.columns("description")[-1:]}
+    others = (column for header, column in rows.layout.columns.items() if header not in own)
+    may_ask = not ("type" in rows.picks or rows.options.count or rows.inquiry.earlier)
+    alike = look_routine(texts.set_axis(lines), others, rows.inquiry if may_ask else None)
+    if (is_alike := lines.isin(alike) & found.isna()).any():
+        examples = listed(texts[is_alike].str.slice(0, 40).value_counts().index, 3)
+        rows.report.notes.append(
+            f"Counted as preventive, as their other cells are like those of routine work: "
+            f"{is_alike.sum():,} orders, such as {examples}."
+        )
+    return found.mask(is_alike, PREVENTIVE)
 
 
 def _flag(orders: pd.DataFrame, name: str) -> pd.Series:
@@ -182,6 +198,7 @@ def _flag(orders: pd.DataFrame, name: str) -> pd.Series:
 
 def _report(rows: Rows, facts: pd.DataFrame, types: dict[str, Ruling], statuses: dict[str, Ruling]) -> None:
     facts = facts.assign(status=facts["status"].where(facts["cancelled"]).fillna(""))
+    read = [word for word, name in (("code", "code"), ("text", "description")) if facts[name].count()]
     for (name, counts_as, status), count in facts[["type", "counted", "status"]].value_counts().items():
         ruling = types[name]
         if ruling.reason == BY_ITS_COLUMN:
@@ -194,6 +211,7 @@ def _report(rows: Rows, facts: pd.DataFrame, types: dict[str, Ruling], statuses:
         elif counts_as == ruling.verdict or (counts_as == FAILURE and ruling.verdict != UNCLEAR):
             reason = ruling.reason
         else:
-            reason = _ONE_BY_ONE.get(counts_as, "its type is unclear, but it names a fault")
+            despite = "despite that type, " if name and ruling.verdict != UNCLEAR else ""
+            reason = despite + _ONE_BY_ONE[counts_as].format(" or ".join(read) or "row")
         shown = "corrective" if counts_as == FAILURE else counts_as
         rows.report.types.append({"type": name, "counted_as": shown, "orders": count, "reason": reason})

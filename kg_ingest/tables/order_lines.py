@@ -7,18 +7,21 @@ import pandas as pd
 from cypher.keys import keys_of
 from cypher.records import is_in, looked_up
 from kg_ingest.names import listed
-from kg_ingest.recognise.contents import YES
+from kg_ingest.parse.dates import read_dates, shown_order
+from kg_ingest.recognise.contents import TELLING, YES
 from kg_ingest.tables.order_numbers import KEPT_APART, MANY, are_others, numbered
 from kg_ingest.tables.rows import Rows
 
 NO_MACHINE = ("-", "--", "?", "n/a", "#n/a", "none", "null", "(blank)", "(none)", "unknown", "unassigned")
 ZERO_TIMES_USUAL = 10
+LEAST_DITTOS = 0.1  # of the rows
 SHARED_IDS = 0.1  # of the machines
 
 
 def gather(rows: Rows) -> None:
     """Fill in what the further rows of an order leave empty, and leave out the rows that are no order."""
     _continue_orders(rows)
+    _continue_days(rows)
     of_work = {"work_order", "notification", "type", "description", "is_preventive"}
     if "is_failure" in rows.picks and not rows.picks.keys() & of_work:  # a log of states
         rows.leave_out(~is_yes(rows, "is_failure"), "record no failure")
@@ -135,6 +138,19 @@ def _continue_orders(rows: Rows) -> None:
             own = list(rows.columns(name))
             bare = shared & cells[own].isna().all(axis=1)
             cells.loc[bare, own] = cells[own].groupby(number).ffill()[bare]
+
+
+def _continue_days(rows: Rows) -> None:
+    """A logbook names each day once, in its first row."""
+    if len(columns := rows.columns("date")) != 1 or rows.picks.keys() & {"work_order", "notification"}:
+        return
+    cells = rows.cells[columns[0]]
+    days = cells.dropna()
+    if TELLING <= len(days) < (1 - LEAST_DITTOS) * len(cells) and days.is_unique:
+        dates = read_dates(days, pd.Series(False, days.index), shown_order(days) or "day-first", zone="UTC")
+        if dates.is_monotonic_increasing and dates.equals(dates.dt.normalize()):
+            rows.cells[columns[0]] = cells.ffill()
+            rows.report.notes.append(f"Rows that take the day above them: {len(cells) - len(days):,}.")
 
 
 def _blank_placeholders(rows: Rows) -> None:

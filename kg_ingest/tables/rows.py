@@ -24,6 +24,7 @@ from kg_ingest.report import REJECT_COLUMNS, TableReport
 ROUNDED_ID = r"[0-9][.,][0-9]+E\+[0-9][0-9]"  # 1.23457E+11 stands for many ids
 OPTIONAL_IDS = ("work_order", "notification", "failure", "part", "parent", "product")
 TOTALS = ("total", "totals", "grand total", "sum", "summe", "gesamt", "total general", "total geral")
+MOMENTS = ("start", "end")
 UNDATED = "no date"
 SHOWING_ROWS = 20_000
 
@@ -102,7 +103,7 @@ class Rows:
         self.used.update(pick.columns)
         columns = [f"{c}: " + self.cells[c] if pick.keep_name else self.cells[c] for c in pick.columns]
         if pick.join and (required or whole):  # half an id would be another record's
-            text = reduce(lambda a, b: a + pick.separator + b, columns)
+            text = reduce(lambda a, b: a + (" " if name in MOMENTS else pick.separator) + b, columns)
         elif pick.join:
             separator = " " if name == "date" else pick.separator
             text = reduce(lambda a, b: (a + separator + b).fillna(a).fillna(b), columns)
@@ -138,6 +139,10 @@ class Rows:
         """Of a column that is no field, so nothing is asked or rejected."""
         order = self.options.date_order or self.inquiry.showed.get("date_order") or "day-first"
         return read_dates(text, pd.Series(False, text.index), order, zone=self.options.timezone)
+
+    def times_of_day(self, text: pd.Series) -> pd.Series:
+        day = "2000-01-01"
+        return self.likely_dates(f"{day} " + text) - pd.Timestamp(day)
 
     def numbers(self, name: str) -> pd.Series:
         return self.summed(name, {column: self.column_numbers(column) for column in self.columns(name)})

@@ -100,11 +100,8 @@ def _time_of_day(rows: Rows) -> pd.Series | pd.Timedelta:
     """It belongs to the first of the date's columns."""
     if "time" not in rows.picks:
         return pd.Timedelta(0, "us")
-    day = "2000-01-01"
-    clock = rows.likely_dates(
-        f"{day} " + rows.text("time").where(rows.cells[rows.columns("date")[0]].notna())
-    )
-    return clock.fillna(pd.Timestamp(day)) - pd.Timestamp(day)
+    clock = rows.text("time").where(rows.cells[rows.columns("date")[0]].notna())
+    return rows.times_of_day(clock).fillna(pd.Timedelta(0, "us"))
 
 
 def _findings(rows: Rows) -> pd.DataFrame:

@@ -54,7 +54,7 @@ def _pairs(_: click.Context, option: click.Parameter, texts: tuple[str, ...]) ->
     metavar="VALUE=AS",
     multiple=True,
     callback=_pairs,
-    help="Count a type or a status as failure, preventive, cancelled, ignored or by-text.",
+    help="Count a type, status or text as failure, preventive, cancelled, ignored or by-text.",
 )
 @click.option("--ids", type=click.Choice(["same", "different"]), help="Of 1001, 001001 and 1001.0.")
 @click.option("--drop", metavar="COLUMN", multiple=True, help="Make no attribute or value of this column.")

@@ -5,7 +5,7 @@ from kg_ingest.options import Pick
 from kg_ingest.recognise.columns import Layout
 from kg_ingest.recognise.contents import Column
 from kg_ingest.recognise.knowledge import VENDORS
-from kg_ingest.recognise.orders import amounts, dates, findings, kinds, machines, numbers
+from kg_ingest.recognise.orders import amounts, dates, findings, kinds, machines, numbers, stops
 
 VERDICTS = ("failure", "preventive", "cancelled", "ignored")  # as `export orders` writes them
 _PLAIN_HELPERS = ("is_failure", "is_preventive", "is_cancelled", "place", "plant", "plan", "end")
@@ -42,6 +42,7 @@ def find_by_contents(layout: Layout) -> None:
     numbers.take_unnamed_number(layout)
     findings.take_unnamed_description(layout)
     kinds.take_unnamed_type(layout)
+    stops.take_stop(layout)
 
 
 def proposals(layout: Layout, name: str) -> list[Column]:

@@ -76,7 +76,7 @@ def _is_one_days_import(column: Column) -> bool:
 def _take_time(layout: Layout) -> None:
     layout.take("time", _clock_of(layout, "date"))
     if "end" not in layout.named and (clock := _clock_of(layout, "end")):
-        layout.picks["end"] = Pick(join=(*layout.picks["end"].columns, clock.header), separator=" ")
+        layout.picks["end"] = Pick(join=(*layout.picks["end"].columns, clock.header))
 
 
 def _clock_of(layout: Layout, name: str) -> Column | None:

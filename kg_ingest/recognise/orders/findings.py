@@ -46,6 +46,9 @@ def take_unnamed_description(layout: Layout) -> None:
     is_aside = found and "comment" in found.meanings and found.filled_share < 0.6
     if remedy and remedy.is_wordy and not is_coded and (not found or is_aside):
         layout.picks["description"] = Pick(first=(remedy.header,))
+    elif remedy and found and found.filled_share < 1 and not (is_coded or "type" in layout.picks):
+        # Routine work has no problem, only an action.
+        layout.picks["description"] = Pick(first=(*layout.picks["description"].first, remedy.header))
     symptoms = (c for c in layout.free if c.meanings == {"problem"} and c.is_stock_words)
     layout.take("failure", next(symptoms, None))
 

@@ -12,6 +12,7 @@ _OF_ITS_ID = {UNKNOWN, "id", "code", "tag", "item", "unit", "site", "component"}
 _OF_NO_MACHINE = {
     *("cost", "hours", "duration", "downtime", "lost", "time", "quantity", "person", "other", "part"),
     *("type", "category", "status", "order", "work", "failure", "cause", "remedy", "comment", "preventive"),
+    "register",
 }
 
 
@@ -51,6 +52,7 @@ def likely(layout: Layout) -> list[Column]:
         is_hinted = column.meanings & {*_DESCRIBING, *_OF_ITS_ID} - {UNKNOWN}
         return (
             column.distinct_share > 0.9,
+            bool(column.meanings & {"site", "system"}),
             not _is_described(layout, column),
             not is_hinted,
             column.is_numbers,
@@ -59,7 +61,7 @@ def likely(layout: Layout) -> list[Column]:
         )
 
     names = [c for c in layout.plain_columns if not c.meanings & _OF_NO_MACHINE and not c.is_free_text]
-    return sorted((column for column in names if column.distinct > 1), key=unlikeness)
+    return sorted((c for c in names if c.distinct > 1 and not c.is_months), key=unlikeness)
 
 
 def _prefer_its_code(layout: Layout) -> None:

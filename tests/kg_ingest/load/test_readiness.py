@@ -88,3 +88,8 @@ def test_a_value_far_from_the_rest_of_any_family_is_odd():
 def test_catch_all_codes_are_known_by_whole_words():
     names = pd.Series(["Hardware: Other", "MISC_ELEC", "No fault found", "Motherboard", "Generator"])
     assert is_catch_all(names).tolist() == [True, True, True, False, False]
+
+
+def test_a_log_without_text_is_not_said_to_be_coded_from_it(store, load):
+    load(pd.DataFrame({"machine": ["A"], "date": "2024-01-05", "failure": ""}))
+    assert "with neither code nor text" in report(store)["summary"][0]

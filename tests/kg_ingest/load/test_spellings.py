@@ -3,7 +3,7 @@ import pytest
 
 from cypher import schema
 from kg_ingest.errors import IngestError
-from tests.kg_ingest.reading import nodes
+from tests.kg_ingest.reading import Read, nodes
 
 
 def orders(machine, number="W1"):
@@ -21,6 +21,14 @@ def test_a_resaved_id_makes_no_second_record(load, store, first, second):
         load(orders(first, second), dry_run=True)
     assert not load(orders(second, second), ids="same").added
     assert nodes(store, schema.MACHINE, "id") == nodes(store, schema.WORK_ORDER, "id") == {(first,)}
+
+
+@pytest.mark.parametrize("resaved", ["1,001", "1 001", "1'001", "1.001,00"])
+def test_a_thousands_separator_within_one_file_is_asked_about(resaved):
+    twice = pd.concat([orders("M", "1001"), orders("M", resaved)])
+    with pytest.raises(IngestError, match="one work order"):
+        Read(twice)
+    assert Read(twice, ids="same")["id"] == ["1001"]
 
 
 def test_ids_that_their_table_lists_side_by_side_are_two(load, store):

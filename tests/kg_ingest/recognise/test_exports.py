@@ -234,3 +234,62 @@ def test_a_status_that_nobody_worked_on_cancels_unless_its_orders_are_the_newest
     assert understood(idle)[0]["counted"] == understood(year)[0]["counted"]
     waiting = idle.assign(date=idle["date"].mask(idle["status"] == "99", pd.Timestamp("2025-01-01")))
     assert "cancelled" not in understood(waiting)[0]["counted"]
+
+
+@pytest.fixture(scope="module")
+def logbook():
+    """No types. A stop lasts an hour and a half, and some run past midnight."""
+    texts = [*FAULTS[:2], "labels skewing", *CHORES[:2], "descale"] * 20
+    starts = pd.Series(pd.date_range("2024-01-13 06:00", periods=len(texts), freq="7h"))
+    log = pd.DataFrame({"Date": starts.dt.date, "Machine": "PU-1", "Notes": texts})
+    return log, starts.where(log.index % 6 < 3), starts.where(log.index % 6 < 3) + pd.Timedelta("90min")
+
+
+@pytest.mark.parametrize(
+    ("headers", "form"),
+    [
+        (["Down", "Up"], "%H:%M"),
+        (["von", "bis"], "%H:%M"),
+        (["Stop", "Start"], "%I:%M %p"),
+        (["H. arrêt", "H. reprise"], "%Hh%M"),
+        (["DT Start", "DT End"], "%Y-%m-%d %H:%M"),
+    ],
+)
+def test_a_logbook_with_the_times_of_each_stop(logbook, headers, form):
+    log, *times = logbook
+    read = Read(
+        log.assign(**{name: time.dt.strftime(form) for name, time in zip(headers, times, strict=True)})
+    )
+    assert set(zip(read["counted"], read["downtime_hours"], strict=True)) == {
+        ("failure", 1.5),
+        ("preventive", None),
+    }
+    assert read["counted"].count("failure") == 60
+
+
+def test_the_times_of_an_orders_work_are_no_downtime(year):
+    times = {"Start": year["date"] + pd.Timedelta("8h"), "Finish": year["date"] + pd.Timedelta("9h")}
+    assert set(Read(year.drop(columns="downtime_hours").assign(**times))["downtime_hours"]) == {None}
+
+
+def test_common_texts_that_nothing_explains_are_asked_about(logbook):
+    with pytest.raises(UnansweredError) as asked:
+        Read(logbook[0])
+    assert {one.name for one in asked.value.questions} == {"descale", "labels skewing"}
+    assert Read(logbook[0], count={"Descale": "preventive"})["counted"].count("failure") == 60
+
+
+def test_a_logbook_that_names_each_day_once_and_gives_routine_work_no_problem(logbook):
+    log, starts, _ = logbook
+    log = log.drop(columns="Notes").assign(Problem=log["Notes"].where(starts.notna()), Action="greased it")
+    terse = Read(log.assign(Date=log["Date"].mask(log["Date"].duplicated())))
+    assert terse["date"] == Read(log)["date"]
+    assert terse["counted"].count("failure") == 60
+
+
+def test_a_month_is_not_proposed_as_the_machine(year):
+    nodes = year.drop(columns="machine").assign(System=year.index % 2 + 3, Slot=year.index % 7)
+    nodes = nodes.assign(Since=nodes["System"].map({3: "Nov-96", 4: "5-Apr"}), Model=nodes["System"] * 100)
+    with pytest.raises(UnansweredError) as asked:
+        Read(nodes)
+    assert asked.value.questions[0].choices[0] == "System+Slot"
