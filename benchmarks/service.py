@@ -3,6 +3,7 @@
 The parts and grade names in `labelled/` are model-labelled. A part's labels are terms separated by `;`:
 a catalogue id, `family:NAME`, or `group:NAME` of groups.csv. `good` is what a designer would accept as a
 first pick. A material is unfit where `never` covers it and neither `good` nor `workable` does.
+`verdicts` reviews those parts in unfit and in good grades, and with `--data` the real products of osdr.
 A grade name's `grades` are the right matches, and its `near` are right only if flagged as near.
 """
 
@@ -11,16 +12,18 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from benchmarks.figures import Figure, option_parser
+from benchmarks.figures import Figure, data_folder, option_parser
+from jobs.tasks.materials.typical import typical_catalogue
 from wrenchgraph import Plant, WrenchgraphError
 
 LABELLED = Path(__file__).with_name("labelled")
-SECTIONS = ["parts", "grades", "review"]
+SECTIONS = ["parts", "grades", "verdicts", "review"]
+GRADES_A_PART = 5
 REVIEWED_PARTS = 10_000
 
 
@@ -35,6 +38,9 @@ class Labels:
 
     def cover(self, cell: str, pick: Pick) -> bool:
         return any(self._term_covers(term, pick) for term in terms(cell))
+
+    def rule_out(self, part: Any, pick: Pick) -> bool:
+        return self.cover(part.never, pick) and not self.cover(f"{part.good};{part.workable}", pick)
 
     def _term_covers(self, term: str, pick: Pick) -> bool:
         if not term.startswith("group:"):
@@ -60,12 +66,19 @@ def main(arguments: list[str]) -> Iterator[Figure]:
     )
     if parts.empty or names.empty:
         parser.error(f"{options.sets} holds no {options.split} rows.")
+    labels = Labels(read(options.sets / "groups.csv"))
     if "parts" in chosen:
-        yield from suggestions(parts, Labels(read(options.sets / "groups.csv")), options.show)
+        yield from suggestions(parts, labels, options.show)
     if "grades" in chosen:
         yield from recognition(names, options.show)
     if "charts" in chosen and options.charts:
         yield from agreement(read(options.charts), options.show)
+    if "verdicts" in chosen:
+        yield from verdicts(parts, labels, options.show)
+    if "verdicts" in chosen and options.data:
+        yield from false_alarms(
+            data_folder(parser, options.data, "materials/osdr"), options.split, options.show
+        )
     if "review" in chosen:
         yield review_time(parts["name"], names["text"])
 
@@ -78,11 +91,7 @@ def suggestions(parts: pd.DataFrame, labels: Labels, show: bool) -> Iterator[Fig
             began = time.perf_counter()
             picks = first_three(plant, part.name)
             seconds.append(time.perf_counter() - began)
-            unfit = [
-                pick
-                for pick in picks
-                if labels.cover(part.never, pick) and not labels.cover(f"{part.good};{part.workable}", pick)
-            ]
+            unfit = [pick for pick in picks if labels.rule_out(part, pick)]
             unsafe.append(bool(unfit))
             answered.append(bool(picks))
             good.append(bool(picks) and labels.cover(part.good, picks[0]))
@@ -107,9 +116,8 @@ def first_three(plant: Plant, name: str) -> list[Pick]:
 
 def recognition(names: pd.DataFrame, show: bool) -> Iterator[Figure]:
     ids = [f"P-{row}" for row in names.index]
-    with starter_plant() as plant:
-        plant.ingest(pd.DataFrame({"part": ids, "name": "part", "material": names["text"]}), "parts")
-        review = plant.review().set_index("part").loc[ids, ["grade", "match"]].fillna("")
+    review = reviewed(pd.DataFrame({"part": ids, "name": "part", "material": names["text"]}))
+    review = review.set_index("part").loc[ids, ["grade", "match"]].fillna("")
     recognised, wrong = [], []
     for name, (grade, match) in zip(names.itertuples(), review.to_numpy(), strict=True):
         right = grade in terms(name.grades) or (match == "near" and grade in terms(name.near))
@@ -148,6 +156,54 @@ def chart_figures(
         f"{name}: of {len(poor)} that pass, rated poor", poor.mean(), most_poor, lower_is_better=True
     )
     yield Figure(f"{name}: of {len(passes)} rated excellent, pass", passes.mean(), least_passing)
+
+
+def verdicts(parts: pd.DataFrame, labels: Labels, show: bool) -> Iterator[Figure]:
+    """Each part is reviewed in a few of its unfit grades and a few of its good ones, drawn at random."""
+    typical, random, rows = typical_catalogue(), np.random.default_rng(0), []
+    picks = list(map(Pick, typical.ids, typical.table["family"]))
+    for part in parts.itertuples():
+        grades = {
+            "unfit": [pick.material for pick in picks if labels.rule_out(part, pick)],
+            "good": [pick.material for pick in picks if labels.cover(part.good, pick)],
+        }
+        for label, some in grades.items():
+            rows += [(part.name, str(one), label) for one in random.permutation(some)[:GRADES_A_PART]]
+    table = pd.DataFrame(rows, columns=["name", "material", "label"]).rename("P-{}".format)
+    review = reviewed(table[["name", "material"]].reset_index(names="part")).join(table["label"], on="part")
+    unfit, good = (review[review["label"] == label] for label in ("unfit", "good"))
+    if show:
+        print_failures(good)
+    yield Figure(f"review of {len(unfit)} unfit choices: share that fail", is_failed(unfit).mean())
+    yield Figure("  share that do not pass", (unfit["standing"] != "passes").mean())
+    yield Figure(f"review of {len(good)} good choices: share that fail", is_failed(good).mean())
+
+
+def false_alarms(folder: Path, split: str, show: bool) -> Iterator[Figure]:
+    """These products were sold, so a failure counts as false. Half of them are `unseen`."""
+    parts = pd.read_csv(folder / "parts.csv", dtype=str)
+    products = np.random.default_rng(0).permutation(sorted(parts["product"].unique()))
+    review = reviewed(parts[parts["product"].isin(products[split == "unseen" :: 2])])
+    if show:
+        print_failures(review)
+    name = f"review of {len(review):,} rows of osdr"
+    yield Figure(f"{name}: share that fail or are disputed", is_failed(review, "disputed").mean())
+    yield Figure(f"{name}: share unverified", (review["standing"] == "unverified").mean())
+
+
+def reviewed(parts: pd.DataFrame) -> pd.DataFrame:
+    with starter_plant() as plant:
+        plant.ingest(parts, "parts")
+        return plant.review()
+
+
+def is_failed(review: pd.DataFrame, *also: str) -> pd.Series:
+    return review["standing"].isin(["fails", *also])
+
+
+def print_failures(review: pd.DataFrame) -> None:
+    for name, material, reasons in review.loc[is_failed(review), ["name", "material", "reasons"]].to_numpy():
+        print(f"  {name}, in {material}: {reasons[0]}")
 
 
 def review_time(names: pd.Series, materials: pd.Series) -> Figure:

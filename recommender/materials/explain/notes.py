@@ -24,6 +24,8 @@ def screening_notes(
 ) -> Iterator[str]:
     """`among` [materials] are those that were candidates."""
     limits = design.limits(service)
+    if service.doubt:
+        yield f"Its service is unclear: {service.doubt}. Give a kind, a medium or a service with --with."
     if not limits or not among.any():
         return
     passes, partly, unverified, *_ = np.bincount(assessed.standings[among], minlength=len(Standing))

@@ -6,14 +6,23 @@ from typing import NamedTuple
 
 import numpy as np
 
+from recommender.materials.explain.makeup import Makeup, is_built_up
 from recommender.materials.finding import Finding
 from recommender.materials.knowledge.judge import mentions
-from recommender.materials.knowledge.limits import CONTAINS, Requirement, Standing
-from recommender.materials.knowledge.service import Service
+from recommender.materials.knowledge.limits import CONTAINS, RESISTS, Requirement, Standing
+from recommender.materials.knowledge.service import ONLY_NOUN, Service, read_service
 from recommender.materials.records import Design
+from recommender.text.names import plain
 
 FINISHES = ("finish", "coating", "plating", "surface", "surface_finish", "surface_treatment", "treatment")
 _CLEAR = re.compile(r"\b(clear|transparent|glasklar)\b(?! (anodi|coat|zinc|lacquer))", re.I)
+_COATED = re.compile(
+    r"(?<!\bnot )\b(paint|(powder ?|e)?coat|galvani|plated|anodi|enamel|lacquer|verzinkt|lackiert)",
+    re.I,
+)
+RUSTING = ("weather", "water", "seawater")
+ONE_MATERIAL = Makeup()
+BUILT_UP = "an assembly or a bought-in item: its function is not held against this material"
 
 
 class Verdict(NamedTuple):
@@ -23,10 +32,17 @@ class Verdict(NamedTuple):
     row: int | None
     """Of its grade in the catalogue."""
     near: str
+    by_noun_alone: bool = False
+    """It would stand better if the part were of another kind than it was read as."""
 
 
 def verdict(
-    design: Design, service: Service, material: str, finishes: tuple[str, ...], doubts: Mapping[str, str]
+    design: Design,
+    service: Service,
+    material: str,
+    finishes: tuple[str, ...],
+    doubts: Mapping[str, str],
+    makeup: Makeup = ONE_MATERIAL,
 ) -> Verdict:
     """`doubts` says, by its text, why a limit cannot be checked."""
     catalogue = design.catalogue
@@ -36,18 +52,67 @@ def verdict(
         near = near or "its condition is not given"
     found = []
     for limit in design.limits(service):
+        by_noun = service.asks_by_its_noun(limit)
         if limit.text in doubts:
-            found.append((Standing.UNVERIFIED, f"cannot check '{limit.text}': {doubts[limit.text]}"))
+            standing, text = Standing.UNVERIFIED, f"cannot check '{limit.text}': {doubts[limit.text]}"
         else:
             told = _by_its_words(limit, (material, *finishes))
-            found.append(told or _against(design, service, limit, material, rows, bool(near)))
+            standing, text = told or _against(design, service, limit, material, rows, bool(near))
+        if by_noun and standing != Standing.PASSES:
+            standing, text = _excuse(design, service, limit, rows[0], makeup, standing, text)
+        if standing == Standing.FAILS and _may_be_shielded(design, limit, rows[0], (material, *finishes)):
+            standing, text = Standing.UNVERIFIED, f"{text} if bare, so its coating decides"
+        found.append((standing, not by_noun, text))
     if not catalogue.described[rows[0]] and not design.reference.likes[rows[0]].any():
-        found.append((Standing.UNVERIFIED, "no catalogue entry matches it"))
-    unmet = sorted((one for one in found if one[0] != Standing.PASSES), key=lambda one: -one[0])
-    reasons = [text for _, text in unmet] + ([f"only a near match: {near}"] if near else [])
-    return Verdict(
-        unmet[0][0] if unmet else Standing.PASSES, reasons, rows[0] if is_one_grade else None, near
-    )
+        found.append((Standing.UNVERIFIED, True, "no catalogue entry matches it"))
+    found.sort(key=lambda one: one[:2], reverse=True)
+    worst, is_sure, _ = found[0] if found else (Standing.PASSES, True, "")
+    reasons = [*(text for *_, text in found if text), *([f"only a near match: {near}"] if near else [])]
+    row = rows[0] if is_one_grade else None
+    return Verdict(worst, list(dict.fromkeys(reasons)), row, near, worst > Standing.PASSES and not is_sure)
+
+
+def _excuse(
+    design: Design,
+    service: Service,
+    limit: Requirement,
+    row: int,
+    makeup: Makeup,
+    standing: Standing,
+    text: str,
+) -> tuple[Standing, str]:
+    """A material that misses what only the noun asks is often a sign that the noun was taken too simply."""
+    if _means_another_kind(design, service, limit, row):
+        return Standing.PASSES, ""
+    is_family = bool(design.catalogue.family_words[row])
+    if is_family and standing == Standing.PARTLY and design.judge.suffices(limit, service)[row]:
+        return Standing.PASSES, ""
+    if limit.basis == "function":
+        standings = design.judge.standings(limit)
+        for other in makeup.materials:
+            others = design.joining.recognised(other)[0]
+            if row not in others and standings[others].min() <= Standing.PARTLY:
+                return Standing.PASSES, f"{limit.because} by its {other}"
+        if is_built_up(service, makeup):
+            return Standing.PASSES, BUILT_UP
+    # A support or a blade may be many things, and a busbar only one.
+    is_loose = service.kind and service.called != service.kind.name and " " not in service.called
+    is_unsure = service.doubt == ONLY_NOUN or (is_family and (is_loose or is_built_up(service, makeup)))
+    if standing > Standing.UNVERIFIED and is_unsure:
+        return Standing.UNVERIFIED, f"{text}; if it is no such {service.called}, give its kind"
+    return standing, text
+
+
+def _may_be_shielded(design: Design, limit: Requirement, row: int, texts: tuple[str, ...]) -> bool:
+    is_rust = limit.is_inferred() and limit.property == RESISTS and limit.value in RUSTING
+    return is_rust and design.catalogue.classes[row] == "metal" and any(map(_COATED.search, texts))
+
+
+def _means_another_kind(design: Design, service: Service, limit: Requirement, row: int) -> bool:
+    """A mount in NBR is a rubber mount, and no bracket."""
+    made_as = read_service(f"{design.catalogue.classes[row]} {service.called}", (), ())
+    is_whole_name = made_as.called.endswith(f" {service.called}")
+    return is_whole_name and all(one.text != limit.text for one in made_as.limits)
 
 
 def _by_its_words(limit: Requirement, texts: tuple[str, ...]) -> tuple[Standing, str] | None:
@@ -55,6 +120,8 @@ def _by_its_words(limit: Requirement, texts: tuple[str, ...]) -> tuple[Standing,
     if (limit.property, limit.operator) == (CONTAINS, "!="):
         named = (text for text in texts if mentions(text, limit))
         return next(((Standing.FAILS, f"{_label(limit)}: it is '{text}'") for text in named), None)
+    if limit.akin() and plain(limit.value) in plain(texts[0]):  # a styrene cone is of it, and meets none
+        return Standing.PASSES, ""
     is_clear = limit.property == "transparent" and limit.is_inferred() and _CLEAR.search(texts[0])
     return (Standing.PASSES, "") if is_clear else None
 

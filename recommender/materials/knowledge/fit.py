@@ -20,6 +20,8 @@ from recommender.text.names import plain
 USES = ("uses", "typical_uses", "applications")
 DECAY = 0.6
 """Each place down a kind's usual grades, among those that pass."""
+ORDINARY = 6
+"""So many of a kind's usual grades are for ordinary service."""
 LEAST_USUAL = 0.01
 OWN_USE, PRECISE_USE, PLAIN_USE, LOOSE_USE = 1.0, 0.55, 0.005, 0.002
 """A use in the company's catalogue; one that says more than the kind; one that does not; the noun alone,
@@ -164,7 +166,9 @@ class Fit:
         ]
         order = list(dict.fromkeys([*(leaders or [first]), *by_favour]))
         if first == usual[0]:
-            return order
+            if not any(one.basis == "service" for one in service.limits):
+                return order
+            classes.update(reference.typical.classes[usual[:ORDINARY]])
         # Far down a list, another class is there for another service: a ceramic is no second choice to PEEK.
         classes.add(reference.typical.classes[order[0]])
         return [

@@ -102,10 +102,11 @@ class Judge:
         passing, failing = (
             (likes & (typical == one)).sum(axis=1) for one in (Standing.PASSES, Standing.FAILS)
         )
-        is_named = reference.is_known[rows] | (self._catalogue.family_words[rows] != "")
+        is_family = self._catalogue.family_words[rows] != ""
+        is_named = reference.is_known[rows] | is_family
         is_whole = passing == likes.sum(axis=1)
         outcomes = {
-            Standing.FAILS: (failing > 0) & (passing == 0),
+            Standing.FAILS: (failing > 0) & (passing == 0) & ~(is_family & (failing < likes.sum(axis=1))),
             Standing.PASSES: (passing > 0) & is_whole & (is_named | (limit.basis != "stated")),
             Standing.PARTLY: (passing > 0) & is_named,
         }

@@ -11,7 +11,19 @@ from typing import Any
 from recommender.text.names import plain
 
 Words = tuple[str, ...]
-_WORD_LISTS = ("fillers", "machines", "leading", "hosts", "holders", "wetting")
+_WORD_LISTS = (
+    "fillers",
+    "machines",
+    "leading",
+    "hosts",
+    "holders",
+    "wetting",
+    "forms",
+    "cuts",
+    "catchalls",
+    "vague",
+    "wholes",
+)
 
 
 @dataclass(frozen=True)
@@ -30,6 +42,7 @@ class Condition:
     stronger: str = ""
     hotter: str = ""
     weak: bool = False
+    corrodes: bool = False
     akin: Words = ()
     pattern: str = ""
 
@@ -82,11 +95,22 @@ class Rules:
     hosts: frozenset[str]
     holders: frozenset[str]
     wetting: frozenset[str]
+    forms: frozenset[str]
+    cuts: frozenset[str]
+    catchalls: frozenset[str]
+    vague: frozenset[str]
+    wholes: frozenset[str]
+    articles: frozenset[str]
 
     @cached_property
     def vocabulary(self) -> frozenset[str]:
         names = (*self.kinds, *self.conditions, *self.classes, *self.fillers, *self.machines)
         return frozenset(" ".join(names).split())
+
+    @cached_property
+    def heating(self) -> frozenset[str]:
+        """The names of the hot conditions."""
+        return frozenset(name for name, one in self.conditions.items() if one.hottest)
 
     @cached_property
     def patterned(self) -> list[Condition]:
@@ -108,12 +132,9 @@ def rules() -> Rules:
     kinds, by_noun = _by_name(Kind, parts), defaultdict(list)
     for name, kind in kinds.items():
         by_noun[name.rpartition(" ")[2]].append((tuple(name.split()), kind))
-    classes = defaultdict(list)
-    for name, members in words["classes"].items():
-        for member in _listed(members):
-            classes[plain(member)].append(name)
+    conditions = _by_name(Condition, media | service["conditions"])
     return Rules(
-        _by_name(Condition, media | service["conditions"]),
+        conditions,
         _by_name(Function, service["functions"]),
         kinds,
         dict(by_noun),
@@ -127,9 +148,24 @@ def rules() -> Rules:
         service["units"],
         words["abbreviations"],
         words["german"],
-        dict(classes),
-        *(frozenset(plain(words[key]).split()) for key in _WORD_LISTS),
+        _classes(words["classes"], conditions),
+        articles=frozenset(map(plain, _listed(words["articles"]))),
+        **{key: frozenset(plain(words[key]).split()) for key in _WORD_LISTS},
     )
+
+
+def _classes(members: Mapping[str, str], conditions: Mapping[str, Condition]) -> dict[str, list[str]]:
+    classes = defaultdict(list)
+    for name, listed in members.items():
+        own = _listed(listed)
+        brought = (word for word, one in conditions.items() if _is_brought(one, own))
+        for member in (*(plain(one) for one in own if not one.startswith("@")), *brought):
+            classes[member].append(name)
+    return dict(classes)
+
+
+def _is_brought(condition: Condition, members: Words) -> bool:
+    return f"@{condition.name}" in members or ("@contained" in members and condition.is_fluid)
 
 
 def _by_name(make: Any, entries: Mapping[str, dict[str, Any]]) -> dict[str, Any]:

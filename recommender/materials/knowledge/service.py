@@ -30,6 +30,10 @@ WETTED = {"seals", "conveys", "contains"}
 """Only parts that do this are sure to touch the medium that their assembly or product is named for."""
 REMOTE_CELSIUS = 100
 """As hot as a `remote` part gets on a hot machine."""
+UNCLEAR = "unclear service"
+ONLY_NOUN = "of its name, little but the noun is known to the rules"
+MAY_BE_WET = "its name does not say whether the fluid reaches it"
+AS_FOR_ANY = "as for any"
 
 Attributes = tuple[tuple[str, str], ...]
 
@@ -67,6 +71,17 @@ class Service:
     @property
     def states_limits(self) -> bool:
         return any(one.basis == "stated" for one in self.limits)
+
+    @property
+    def doubt(self) -> str:
+        """Why its service is unclear, if it is."""
+        return next((one.because for one in self.conditions if one.condition.name == UNCLEAR), "")
+
+    def asks_by_its_noun(self, limit: Requirement) -> bool:
+        """Whether nothing speaks for this limit but the kind that the part was read as."""
+        if limit.basis == "function":
+            return not self.states_function
+        return limit.property == HOTTEST and limit.because == f"{AS_FOR_ANY} {self.called}"
 
 
 def read_service(text: str, attributes: Attributes, requirements: tuple[Requirement, ...]) -> Service:
@@ -121,11 +136,14 @@ def _inferred(name: Name, kind: Kind | None, called: str, settings: Sequence[str
     ]
     if kind is None:
         return named
+    doubts = [ONLY_NOUN] if name.is_vague and kind is name.kind and not named else []
     if kind.dry and rules().wetting.isdisjoint(name.words):
+        if not kind.remote and any(one.contained and _corrodes(one) for one, _ in named):
+            doubts.append(MAY_BE_WET)
         named = [one for one in named if not one.condition.contained]
     if kind.remote:
         named = [Met(_from_afar(one), because) for one, because in named]
-    usual = [Met(rules().conditions[plain(one)], f"as for any {called}") for one in kind.meets]
+    usual = [Met(rules().conditions[plain(one)], f"{AS_FOR_ANY} {called}") for one in kind.meets]
     if any(one.condition.is_fluid for one in named):  # an oil seal for brake fluid
         usual = [one for one in usual if not one.condition.contained or one.condition.hottest]
     met = [*usual, *named]
@@ -136,7 +154,15 @@ def _inferred(name: Name, kind: Kind | None, called: str, settings: Sequence[str
             for words, one in conditions_in(words_in(setting), setting)
             if one.contained
         ]
-    return met
+    return [*met, *(Met(rules().conditions[UNCLEAR], doubt) for doubt in doubts)]
+
+
+def _corrodes(condition: Condition) -> bool:
+    return any(
+        rules().conditions[one].corrodes
+        for one in condition.akin or condition.media
+        if one in rules().conditions
+    )
 
 
 def _from_afar(condition: Condition) -> Condition:
@@ -167,7 +193,7 @@ def _usual_temperatures(kind: Kind | None, called: str, met: Sequence[Met]) -> l
     """In degC, each with its reason. What is only warm asks nothing."""
     ends = [(end, because) for one, because in met for end in (one.hottest, one.coldest) if end]
     if kind and kind.hottest:
-        ends.insert(0, (kind.hottest, f"as for any {called}"))
+        ends.insert(0, (kind.hottest, f"{AS_FOR_ANY} {called}"))
     return [one for one in ends if not 0 < one[0] <= WARM - FREEZING]
 
 

@@ -12,6 +12,9 @@ from recommender.materials.knowledge.vocabulary import words_in
 LONGEST_NAME = 4
 """Of a condition, in words."""
 SIZE = "0x0"
+SHORT = 3
+"""Letters of what is likelier a code than a word."""
+PASSIVE = frozenset({"carries load", "contains", "conveys", "encloses", "stays in the body"})
 HIGH_PRESSURE = {"bar": 40, "barg": 40, "psi": 600, "psig": 600}
 
 _QUALIFIER = re.compile(
@@ -26,6 +29,8 @@ _TEMPERATURE = re.compile(
     r"(C|F|celsius|fahrenheit)(?![\w-])",
     re.I,
 )
+# Neither "PN 620C" nor "BC-175C" is a temperature.
+_CODE = re.compile(r"\b(?:(?i:p/?n|part no|ref|type|model)\b[.:# ]*|[A-Z]{1,2}-)\d+[CF]\b")
 _PRESSURE = re.compile(r"(\d[\d,]{0,6}) ?(barg?|psig?)\b", re.I)
 _SHARE = re.compile(r"(\d{1,3}(?:[.,]\d+)?)\s*%")
 _ADJECTIVE = re.compile(r"\w{4,}(ed|ing|ly)|\w{2,}(able|ible|proof|less)")
@@ -39,6 +44,8 @@ class Reading(NamedTuple):
     noun: str = ""
     kind: Kind | None = None
     kind_words: Words = ()
+    is_vague: bool = False
+    """Its noun says little, and the words that would say more are unknown."""
 
 
 @dataclass(frozen=True)
@@ -47,21 +54,26 @@ class Name:
     noun: str
     kind: Kind | None
     kind_words: Words
+    is_vague: bool
     conditions: Named
     celsius: tuple[float, ...]
 
 
 @lru_cache(maxsize=200_000)
 def read_name(text: str) -> Name:
-    rest = _NEGATED.sub(" ", _PRESSURE.sub(" ", _TEMPERATURE.sub(" ", text)))
+    celsius: tuple[float, ...] = ()
+    rest, pressures = text, _PRESSURE.findall(text)
+    if _TEMPERATURE.search(text):
+        rest = _CODE.sub(" ", text)
+        rest, celsius = _TEMPERATURE.sub(" ", rest), _celsius_in(rest)
+    rest = _NEGATED.sub(" ", _PRESSURE.sub(" ", rest) if pressures else rest)
     words, reading = _read(tuple(_without_numbers(piece) for piece in _QUALIFIER.split(rest)), text.isupper())
     is_literal = reading.kind and reading.kind.literal
     conditions = conditions_in(words, text)
     conditions = tuple(one for one in conditions if not (is_literal and _is_part_of(one[0], reading)))
-    pressures = _PRESSURE.findall(text)
     if any(int(number.replace(",", "")) >= HIGH_PRESSURE[unit.lower()] for number, unit in pressures):
         conditions += (("high pressure", rules().conditions["high pressure"]),)
-    return Name(words, *reading, conditions, _celsius_in(text))
+    return Name(words, *reading, conditions, celsius)
 
 
 def conditions_in(words: Words, text: str) -> Named:
@@ -111,6 +123,7 @@ def _celsius_in(text: str) -> tuple[float, ...]:
     return tuple(round((value - 32) / 1.8) if scale == "F" else value for value, scale in figures)
 
 
+@lru_cache(maxsize=10_000)
 def _without_numbers(text: str) -> Words:
     """Names that differ only in a number or a size are read once."""
     known = rules().vocabulary
@@ -133,7 +146,24 @@ def _read(pieces: tuple[Words, ...], is_terse: bool) -> tuple[Words, Reading]:
     readings = [_kind_of(noun, words) for piece in (head, *qualifiers) if (noun := _noun_of(piece, words))]
     # "fuel pump, diaphragm" is the diaphragm.
     of_parts = (one for one in readings if one.noun not in rules().machines)
-    return words, next(of_parts, readings[0] if readings else Reading())
+    reading = next(of_parts, readings[0] if readings else Reading())
+    return words, _refined(reading, words) if len(reading.kind_words) == 1 else reading
+
+
+def _refined(reading: Reading, words: Words) -> Reading:
+    """Of a kind that was found by the noun alone."""
+    known, before = rules(), words[: words.index(reading.noun)]
+    host = _kind_of(before[-1], before) if before and before[-1] not in known.machines else Reading()
+    if host.kind and host.kind.name not in known.catchalls:
+        is_passive = host.kind.does and PASSIVE.issuperset(host.kind.does)
+        if reading.noun in known.cuts or (reading.noun in known.forms and is_passive):
+            return host
+    if reading.noun not in known.vague:
+        return reading
+    unknown = (
+        word for word in words if word not in known.vocabulary and len(word) > SHORT and word.isalpha()
+    )
+    return reading._replace(is_vague=not all(map(_ADJECTIVE.fullmatch, unknown)))
 
 
 def _leading_noun(words: Words, is_terse: bool) -> int:
@@ -184,7 +214,19 @@ def _kind_of(noun: str, words: Words) -> Reading:
         return Reading(noun)
     places = {word: place for place, word in enumerate((*_classes_of(words), *words))}
     fitting = [one for one in rules().kinds_by_noun[noun] if places.keys() >= {*one[0]}]
+    if not rules().heating.isdisjoint(words):
+        fitting = [one for one in fitting if not _is_cooled(one[0], words)]
     name, kind = max(
         fitting, key=lambda one: (len(one[0]), sum(places[word] for word in one[0][:-1])), default=((), None)
     )
     return Reading(noun, kind, name)
+
+
+def _is_cooled(name: Words, words: Words) -> bool:
+    """Whether a kind's name owes its heat to a word that means none here: an exhaust fan's is no exhaust."""
+    heating = rules().heating.intersection(name[:-1])
+    return any(
+        not heating.isdisjoint(phrase.split())
+        for phrase, one in _named_in(words)
+        if not one.hottest and not {*phrase.split()} <= {*name}
+    )

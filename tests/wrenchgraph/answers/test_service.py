@@ -105,6 +105,14 @@ def test_an_unknown_kind_of_part_gets_no_guess(starter):
     assert ranked(starter, name="frobnicator", attributes={"function": "conducts"})[0].startswith("Brass")
 
 
+@pytest.mark.parametrize("name", ["frobnicator plate", "water pump lever"])
+def test_an_unclear_service_is_said_and_puts_first_what_does_not_rust(starter, name):
+    found = starter.materials(name=name)
+    assert found["material"].iloc[0].startswith("AISI 304")
+    assert any(note.startswith("Its service is unclear") for note in found.attrs["notes"])
+    assert "steel" in ranked(starter, name=name, attributes={"service": "indoors"})[0]
+
+
 def test_a_strength_with_a_temperature_is_the_strength_when_hot(starter):
     cold = ["yield_strength >= 100 MPa", "material = PA66-GF30"]
     assert ranked(starter, require=cold) == ["PA66-GF30"]

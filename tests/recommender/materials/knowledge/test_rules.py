@@ -58,6 +58,16 @@ def test_every_kind_has_a_usual_grade_that_passes_its_own_service():
         ("hearing aid shell", "device housing", [], ()),
         ("coke oven door seal, -40 to 121C", "oven seal", ["flame"], (-40, 121)),
         ("butyraldehyde hose, non-food", "hose", ["butyraldehyde"], ()),
+        ("crutch tube", "bicycle frame", [], ()),
+        ("support tube", "frame", [], ()),
+        ("diffuser sheet", "lens", [], ()),
+        ("lens tube", "tube", [], ()),
+        ("glow plug tip", "radiant tube", ["turbine side"], ()),
+        ("dialysis tubing", "medical tubing", ["clinical"], ()),
+        ("ammonia coil", "exchanger tube", ["ammonia"], ()),
+        ("exhaust fan housing", "housing", ["none"], ()),
+        ("hot rolled plate", "plate", ["none"], ()),
+        ("cone, BC-175C, PN 620C", "cabinet", [], ()),
     ],
 )
 def test_a_name_is_read_by_its_noun(text, kind, conditions, celsius):
