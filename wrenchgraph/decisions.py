@@ -1,28 +1,31 @@
-"""What a person has settled. Each is a small load, so it is backed up, learned from and can be unloaded."""
+"""What a person has settled. Each is a small load, so it is backed up, learned from and can be unloaded.
+
+Someone is waiting for it, so nothing is prepared for later questions, as it is after other loads.
+"""
 
 from collections.abc import Mapping, Sequence
 from datetime import date
-from typing import TYPE_CHECKING
 
 import pandas as pd
 
+from cypher import schema
+from cypher.fetch import fetch_nodes
 from cypher.keys import key_of, keys_of
+from jobs.coding import load
 from jobs.days import asked_day, today
+from jobs.workspace import Workspace
 from kg_ingest.load.sightings import number_for
+from kg_ingest.options import ReadOptions
 from kg_ingest.report import LoadReport
 from kg_ingest.tables.corrections import AS_DERIVED
-from wrenchgraph.answers import machine as machine_record
-from wrenchgraph.answers import pareto, work_orders
 from wrenchgraph.answers import part as part_record
-from wrenchgraph.errors import NotFoundError, WrenchgraphError, public_errors
+from wrenchgraph.answers import work_orders
+from wrenchgraph.answers.common.finding import find
+from wrenchgraph.errors import NotFoundError, WrenchgraphError
 
-if TYPE_CHECKING:
-    from wrenchgraph.plant import Plant
 
-
-@public_errors()
 def confirm(
-    plant: "Plant",
+    workspace: Workspace,
     machine: str,
     failure: str,
     *,
@@ -33,23 +36,25 @@ def confirm(
 ) -> LoadReport:
     """An order that exists keeps its own date and text. Without its number, the machine and day find it."""
     _need(machine=machine, failure=failure)
-    machine, failure = plant.answer(machine_record.ask, machine).machine, code_named(plant, failure)
+    with workspace.store.reading() as graph:
+        machine = find(graph, schema.MACHINE, machine)
+    failure = code_named(workspace, failure)
     when = asked_day(day or None) or today()
     if when > today():
         raise WrenchgraphError(f"{when.date()} is in the future.")
     title = f"Confirmed {failure} on {machine} ({order.strip() or when.date()})"
     order = order.strip() or number_for(machine, when, symptom or failure)
     row = {"work_order": order, "failure": failure, AS_DERIVED: failure, "remedy": remedy}
-    stored = plant.answer(work_orders.ask, order).items
+    stored = work_orders.ask(workspace, order).items
     if stored.empty:
         row |= {"machine": machine, "date": f"{when.date()}", "type": "corrective", "description": symptom}
     elif (other := stored["machine"][0]) != machine:
         raise WrenchgraphError(f"{order} is an order of {other}, not of {machine}.")
-    return _load(plant, "work_orders", row, title)
+    return _load(workspace, "work_orders", row, title)
 
 
 def choose(
-    plant: "Plant",
+    workspace: Workspace,
     part: str,
     material: str,
     *,
@@ -61,20 +66,22 @@ def choose(
     """The part, known or new, is then made of that material. What it is to `require` adds to its own."""
     _need(part=part, material=material, reason=reason)
     try:
-        own = plant.answer(part_record.ask, part).requires
+        own = part_record.ask(workspace, part).requires
     except NotFoundError:
         own = []
     row = {kind: "; ".join(values) for kind, values in (attributes or {}).items()}
     row |= {"part": part, "name": name, "material": material, "choice_reason": reason}
     row["requires"] = "; ".join(dict.fromkeys([*own, *require])) if require else ""
-    return _load(plant, "parts", row, f"Chose {material} for {part}")
+    return _load(workspace, "parts", row, f"Chose {material} for {part}")
 
 
-def code_named(plant: "Plant", text: str) -> str:
+def code_named(workspace: Workspace, text: str) -> str:
     """People type a code's name as often as the code. Any other text is a new code."""
-    codes, key = plant.answer(pareto.ask).items, key_of(text)
-    for column in ("failure", "name"):
-        found = codes["failure"][keys_of(codes[column].fillna("")) == key]
+    with workspace.store.reading() as graph:
+        codes = fetch_nodes(graph, schema.FAILURE, None, ["wg_key", "id", "name", "merged_into"])
+    codes, key = codes[codes["merged_into"].isna()].sort_values("id"), key_of(text)
+    for column in ("id", "name"):
+        found = codes["id"][keys_of(codes[column].fillna("")) == key]
         if key and len(found) == 1:
             return found.iloc[0]
         if key and len(found):
@@ -87,8 +94,8 @@ def _need(**texts: str) -> None:
         raise WrenchgraphError(f"Give the {' and the '.join(blank)}.")
 
 
-def _load(plant: "Plant", table: str, row: Mapping[str, str], title: str) -> LoadReport:
+def _load(workspace: Workspace, table: str, row: Mapping[str, str], title: str) -> LoadReport:
     """An empty cell would clear what is stored, so it is left out."""
     frame = pd.DataFrame([{name: text for name, text in row.items() if text.strip()}])
     frame.attrs["source"] = title
-    return plant.ingest(frame, table)
+    return load(workspace, [frame], ReadOptions(table=table))

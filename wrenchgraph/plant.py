@@ -107,20 +107,21 @@ class Plant:
         from jobs.operations.derived import recode
 
         codes, orders = ([named] if isinstance(named, str) else list(named) for named in (codes, orders))
-        with then_prepared(self._workspace):
-            return recode(self._workspace, codes, orders, to)
+        return recode(self._workspace, codes, orders, to)
 
+    @public_errors()
     def confirm(self, machine: str, failure: str, **said: Any) -> LoadReport:
         """Record what a breakdown was, with its `symptom`, `remedy`, `order` and `day`. It is a load."""
         from wrenchgraph import decisions
 
-        return decisions.confirm(self, machine, failure, **said)
+        return decisions.confirm(self._workspace, machine, failure, **said)
 
+    @public_errors()
     def choose(self, part: str, material: str, *, reason: str, **described: Any) -> LoadReport:
         """Record a part's material and why, with any `name`, `attributes` and `require`. It is a load."""
         from wrenchgraph import decisions
 
-        return decisions.choose(self, part, material, reason=reason, **described)
+        return decisions.choose(self._workspace, part, material, reason=reason, **described)
 
     @public_errors()
     def load_starter_catalogue(self) -> LoadReport:

@@ -38,6 +38,12 @@ def test_a_confirmed_failure_is_learned_from_and_outlives_the_next_export(plant)
         plant.confirm("PRESS-07", "BELT", day="2199-01-01")
 
 
+def test_the_name_of_a_code_that_has_never_occurred_makes_no_second_code(plant):
+    plant.ingest(pd.DataFrame({"failure": ["GRD-01"], "name": ["Guard loose"]}), "failures")
+    plant.confirm("PRESS-07", "guard loose", order="W1", day="2025-05-20")
+    assert plant.order("W1")["failures"]["failure"].tolist() == ["GRD-01"]
+
+
 def exported(*orders):
     columns = ["work_order", "machine", "date", "type", "failure", "description"]
     return pd.DataFrame(orders, columns=columns).assign(remedy="")

@@ -51,7 +51,7 @@ def recode_page(request: Request, site: TheSite) -> Response:
 @writing.post("/recode")
 def recode(request: Request, site: TheSite, fields: Fields) -> Response:
     def save() -> tuple[LoadReport, str]:
-        to = code_named(site.plant, fields.get("to", ""))
+        to = site.plant.answer(code_named, fields.get("to", ""))
         if order := fields.get("order"):
             return site.plant.recode(orders=order, to=to), link("/order", id=order)
         return site.plant.recode(fields.get("code", ""), to=to), link("/failure", id=to)
