@@ -16,6 +16,7 @@ from jobs.tasks.freshness import is_stale, stale_note
 from jobs.tasks.lists import whole_lists
 from jobs.tasks.materials.records import remembered_records, remembered_replacements
 from jobs.workspace import Workspace
+from recommender.materials.explain.makeup import makeups
 from recommender.materials.explain.shortlist import Question, shortlist
 from recommender.materials.explain.substitutes import likeness
 from recommender.materials.explain.verdict import FINISHES, verdict
@@ -186,9 +187,9 @@ def ask(
 
 
 def _warning(question: Question, doubts: dict[str, str]) -> str | None:
-    finishes, sentences = question.part.listed(FINISHES)[0], []
+    finishes, makeup, sentences = question.part.listed(FINISHES)[0], makeups(question.part)[0], []
     for material in question.part.uses["material"]:
-        found = verdict(question.design, question.service, material, finishes, doubts)
+        found = verdict(question.design, question.service, material, finishes, doubts, makeup)
         if found.standing == Standing.FAILS:
             sentences.append(f"Its present material, {material}, fails: {'; '.join(found.reasons)}.")
     return " ".join(sentences) or None

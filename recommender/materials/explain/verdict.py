@@ -21,7 +21,6 @@ _COATED = re.compile(
     re.I,
 )
 RUSTING = ("weather", "water", "seawater")
-ONE_MATERIAL = Makeup()
 BUILT_UP = "an assembly or a bought-in item: its function is not held against this material"
 
 
@@ -42,7 +41,7 @@ def verdict(
     material: str,
     finishes: tuple[str, ...],
     doubts: Mapping[str, str],
-    makeup: Makeup = ONE_MATERIAL,
+    makeup: Makeup,
 ) -> Verdict:
     """`doubts` says, by its text, why a limit cannot be checked."""
     catalogue = design.catalogue

@@ -86,7 +86,17 @@ class Service:
 
 def read_service(text: str, attributes: Attributes, requirements: tuple[Requirement, ...]) -> Service:
     """What the part states takes the place of what its name suggests."""
-    return _service(read_name(text), attributes, requirements)
+    # Most products' names say nothing of a fluid. Without them, the parts of many products are read once.
+    telling = tuple(one for one in attributes if one[0] not in SETTING_COLUMNS or _fluids_of(one[1]))
+    return _service(read_name(text), telling, requirements)
+
+
+@lru_cache(maxsize=100_000)
+def _fluids_of(setting: str) -> tuple[Met, ...]:
+    found = conditions_in(words_in(setting), setting)
+    return tuple(
+        Met(replace(one, hottest=None), f"'{words}' in {setting}") for words, one in found if one.contained
+    )
 
 
 @lru_cache(maxsize=200_000)
@@ -148,12 +158,7 @@ def _inferred(name: Name, kind: Kind | None, called: str, settings: Sequence[str
         usual = [one for one in usual if not one.condition.contained or one.condition.hottest]
     met = [*usual, *named]
     if WETTED & {*kind.does} and not any(one.condition.media or one.condition.contained for one in met):
-        met += [
-            Met(replace(one, hottest=None), f"'{words}' in {setting}")
-            for setting in settings
-            for words, one in conditions_in(words_in(setting), setting)
-            if one.contained
-        ]
+        met += [one for setting in settings for one in _fluids_of(setting)]
     return [*met, *(Met(rules().conditions[UNCLEAR], doubt) for doubt in doubts)]
 
 

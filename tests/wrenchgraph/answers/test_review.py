@@ -35,7 +35,7 @@ CASES = [
 
 
 @pytest.fixture(scope="module")
-def review(tmp_path_factory):
+def plant(tmp_path_factory):
     parts = [
         {"part": f"P{number:02}", "name": name, "material": material, **more}
         for number, (name, material, more, _) in enumerate(CASES)
@@ -43,7 +43,17 @@ def review(tmp_path_factory):
     with Plant.open(tmp_path_factory.mktemp("home"), neo4j=False) as plant:
         plant.load_starter_catalogue()
         plant.ingest(pd.DataFrame(parts), "parts")
-        return plant.review()
+        yield plant
+
+
+@pytest.fixture(scope="module")
+def review(plant):
+    return plant.review()
+
+
+def test_a_parts_own_look_up_warns_where_the_review_fails_it(plant, review):
+    warned = {part for part in review["part"] if "fails:" in " ".join(plant.materials(part).attrs["notes"])}
+    assert warned == set(review["part"][review["standing"] == "fails"])
 
 
 @pytest.mark.parametrize(("number", "case"), enumerate(CASES), ids=[f"{one[0]} in {one[1]}" for one in CASES])
