@@ -8,13 +8,14 @@ from kg_ingest.parse.dates import looks_like_dates
 from kg_ingest.parse.durations import split_durations
 from kg_ingest.parse.numbers import NUMBER, read_numbers, tidy_numbers
 from kg_ingest.read.sheets import Sheet
-from kg_ingest.recognise.header_words import meanings, shared_prefix
+from kg_ingest.recognise.header_words import UNKNOWN, meanings, shared_prefix
 from kg_ingest.report import REJECT_COLUMNS
 
 SAMPLE = 400
 MOST = 0.6
 TELLING = 20  # cells; fewer say nothing of how often values repeat
 FEW_VALUES = 60
+WORKING_HOURS = 8
 
 YES = (
     *("yes", "y", "true", "t", "1", "-1", "x", "ja", "j", "wahr", "si", "sí", "s", "sim", "oui", "o"),
@@ -28,6 +29,7 @@ NO_VALUE = (
     *(":", "/ /", "/  /", "__:__", "__/__/____"),  # an input mask that nobody filled
 )
 NO_DATE = "[0./: -]+"  # SAP's 00.00.0000
+BARE_CLOCK = r"([01]\d|2[0-3])\.?([0-5]\d)"
 MONTH = r"(?i)(?:\d{1,4}[-/ ])?(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:[-/ ]\d{2,4})?"
 CLOCK = r"(?i)[0-2]?\d[:h][0-5]\d(?::[0-5]\d(?:\.\d+)?)?(?: ?[ap]\.?m\.?)?"
 
@@ -74,6 +76,11 @@ class Column:
 
     @cached_property
     def is_clock(self) -> bool:
+        """0830 and 08.30 pass only where all cells could be times, and they spread over the day."""
+        if len(self.sample) >= TELLING and self.sample.str.fullmatch(BARE_CLOCK).all():
+            hours, minutes = self.sample.str.slice(0, 2), self.sample.str.slice(-2)
+            is_spread = hours.min() < "10" and hours.nunique() >= WORKING_HOURS and minutes.max() >= "30"
+            return is_spread and self.meanings <= {UNKNOWN, "downtime", "start", "finish", "time", "hours"}
         return _mostly(self.sample.str.fullmatch(CLOCK))
 
     @property
@@ -82,7 +89,7 @@ class Column:
         is_length = self.meanings & {"hours", "duration", "total"} and not self.meanings & {"start", "finish"}
         if not self.is_clock or "planned" in self.meanings:
             return False
-        hours = self.sample.str.extract(r"^(\d+)")[0].astype("float64")
+        hours = self.sample.str.extract(r"^(\d\d?)")[0].astype("float64")
         if is_length:  # H. may stand for either
             return bool(len(hours) >= TELLING and hours.median() >= 9 and hours.max() < 24)
         return bool(

@@ -4,7 +4,7 @@ import pandas as pd
 
 from kg_ingest.errors import IngestError
 from kg_ingest.parse.durations import header_time_unit, hours_in, split_durations
-from kg_ingest.recognise.contents import CLOCK
+from kg_ingest.recognise.contents import BARE_CLOCK, CLOCK
 from kg_ingest.recognise.header_words import UNKNOWN, meanings
 from kg_ingest.tables.rows import Rows
 
@@ -44,14 +44,17 @@ def _span(rows: Rows, dates: pd.Series | None) -> pd.Series | None:
     hours = _between(starts, _moments(rows, "end", starts))
     if (hours.dropna() % 24 == 0).all() or (hours < 0).sum() > MOST_REVERSED * hours.count():
         return None  # days without times, or no start and end
-    rows.report.notes.append(f"The downtime is from {first} to {rows.picks['end']}.")
+    ends = [first, str(rows.picks["end"])]
+    if hours.median() > 12 and rows.layout.columns[rows.columns("end")[0]].is_clock:  # the end stands first
+        hours, ends = -hours % 24, ends[::-1]
+    rows.report.notes.append(f"The downtime is from {' to '.join(ends)}.")
     return hours.where(hours >= 0)
 
 
 def _moments(rows: Rows, name: str, since: pd.Series) -> pd.Series:
     """A time without a day is the next such time `since` then, which may be after midnight."""
     text = rows.filled(rows.text(name, whole=True))
-    clock = rows.times_of_day(text.where(text.str.fullmatch(CLOCK)))
+    clock = rows.times_of_day(text.where(text.str.fullmatch(f"{CLOCK}|{BARE_CLOCK}")))
     later = since + (clock - (since - since.dt.normalize())) % pd.Timedelta(days=1)
     return later.fillna(rows.likely_dates(text))
 

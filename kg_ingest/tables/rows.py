@@ -15,7 +15,7 @@ from kg_ingest.parse.numbers import decimal_marks, read_numbers
 from kg_ingest.read.limits import ID_LENGTH
 from kg_ingest.read.sheets import Sheet, matches
 from kg_ingest.recognise.columns import Layout
-from kg_ingest.recognise.contents import NO, NO_DATE, NO_VALUE, YES
+from kg_ingest.recognise.contents import BARE_CLOCK, NO, NO_DATE, NO_VALUE, YES
 from kg_ingest.recognise.header_words import meanings
 from kg_ingest.recognise.inquiry import Inquiry
 from kg_ingest.recognise.knowledge import TABLES
@@ -141,7 +141,7 @@ class Rows:
         return read_dates(text, pd.Series(False, text.index), order, zone=self.options.timezone)
 
     def times_of_day(self, text: pd.Series) -> pd.Series:
-        day = "2000-01-01"
+        day, text = "2000-01-01", text.str.replace(f"^{BARE_CLOCK}$", r"\1:\2", regex=True)
         return self.likely_dates(f"{day} " + text) - pd.Timestamp(day)
 
     def numbers(self, name: str) -> pd.Series:

@@ -249,7 +249,8 @@ def logbook():
     ("headers", "form"),
     [
         (["Down", "Up"], "%H:%M"),
-        (["von", "bis"], "%H:%M"),
+        (["von", "bis"], "%H.%M"),
+        (["Stopped", "Restarted"], "%H%M"),
         (["Stop", "Start"], "%I:%M %p"),
         (["H. arrêt", "H. reprise"], "%Hh%M"),
         (["DT Start", "DT End"], "%Y-%m-%d %H:%M"),
@@ -265,6 +266,12 @@ def test_a_logbook_with_the_times_of_each_stop(logbook, headers, form):
         ("preventive", None),
     }
     assert read["counted"].count("failure") == 60
+
+
+def test_a_stops_end_may_stand_before_its_start(logbook):
+    log, starts, ends = logbook
+    read = Read(log.assign(On=ends.dt.strftime("%H:%M"), Off=starts.dt.strftime("%H:%M")))
+    assert set(read["downtime_hours"]) == {1.5, None}
 
 
 def test_the_times_of_an_orders_work_are_no_downtime(year):
