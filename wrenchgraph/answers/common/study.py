@@ -115,23 +115,24 @@ def _history(workspace: Workspace, graph: Reader) -> History:
     machines = graph.query("overview/machines").sort_values(["machine", "parent"])
     machines = machines.drop_duplicates("machine", ignore_index=True)
 
-    def read(name: str) -> pd.DataFrame:
-        table = graph.query(f"reliability/{name}")
-        table["machine"] = pd.Index(machines["machine"]).get_indexer(table["machine"])
+    def numbered(table: pd.DataFrame) -> pd.DataFrame:
+        table = table.assign(machine=pd.Index(machines["machine"]).get_indexer(table["machine"]))
         return table[table["machine"] >= 0]  # Neo4j shows a load that is under way
 
-    def past(table: pd.DataFrame) -> pd.DataFrame:
-        return table[table["date"] < tomorrow()]
+    def past(name: str, *order: str) -> pd.DataFrame:
+        def read() -> pd.DataFrame:
+            return graph.query(f"reliability/{name}").sort_values(list(order), ignore_index=True)
 
-    def in_order() -> pd.DataFrame:
-        return read("orders").sort_values(["date", "work_order", "failure"], ignore_index=True)
+        table = kept(workspace, graph, f"reliability {name}", read)
+        return numbered(table[table["date"] < tomorrow()]).reset_index(drop=True)
 
-    rows = past(kept(workspace, graph, "corrective orders", in_order))
-    services = past(kept(workspace, graph, "services", lambda: read("services")))
+    rows, services = past("orders", "date", "work_order", "failure"), past("services", "date", "machine")
     kinds = rows[["failure", "name"]].dropna(subset="failure").drop_duplicates("failure")
     kinds["catch_all"] = is_catch_all(kinds["failure"] + " " + kinds.pop("name").fillna(""))
     orders = rows.drop_duplicates("work_order").drop(columns=["failure", "name"])
-    return History(machines, orders, rows.merge(kinds), services, read("attributes"))
+    return History(
+        machines, orders, rows.merge(kinds), services, numbered(graph.query("reliability/attributes"))
+    )
 
 
 def _range(
