@@ -240,7 +240,7 @@ def test_a_status_that_nobody_worked_on_cancels_unless_its_orders_are_the_newest
 def logbook():
     """No types. A stop lasts an hour and a half, and some run past midnight."""
     texts = [*FAULTS[:2], "labels skewing", *CHORES[:2], "descale"] * 20
-    starts = pd.Series(pd.date_range("2024-01-13 06:00", periods=len(texts), freq="7h"))
+    starts = pd.Series(pd.date_range("2024-01-13 06:00", periods=len(texts), freq="427min"))
     log = pd.DataFrame({"Date": starts.dt.date, "Machine": "PU-1", "Notes": texts})
     return log, starts.where(log.index % 6 < 3), starts.where(log.index % 6 < 3) + pd.Timedelta("90min")
 
