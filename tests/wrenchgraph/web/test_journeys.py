@@ -69,6 +69,7 @@ def test_an_engineer_gets_from_an_export_to_a_confirmed_fix(begin, store, viewpo
     page.get_by_label("Count ZX as").select_option("preventive")
     press(page, "Apply corrections")
     expect(page.locator(".stats")).to_contain_text(re.compile(r"Failures\s*32\s*Planned work\s*8"))
+    expect(page.get_by_text("8 (as you said)")).to_be_visible()
     press(page, "Load")
     expect(page.get_by_role("heading", level=1)).to_have_text("Watch list")
     expect(page.locator(".ranking strong")).to_have_count(4)
