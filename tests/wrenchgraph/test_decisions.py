@@ -103,6 +103,14 @@ def test_ids_are_found_however_they_are_typed(plant):
     assert plant.search("press70")["machines"].empty
 
 
+def test_a_machine_goes_by_its_name_where_no_other_has_it(plant):
+    named = {"machine": ["PRESS-07", "SAW-1", "SAW-2"], "name": ["Big Bertha", "Saw", "Saw"]}
+    plant.ingest(pd.DataFrame(named), "machines")
+    assert plant.failures("big bertha").equals(plant.failures("PRESS-07"))
+    with pytest.raises(WrenchgraphError, match="Give one of SAW-1, SAW-2"):
+        plant.failures("saw")
+
+
 def test_a_choice_is_backed_up_with_its_reason(tmp_path):
     with (
         Plant.open(tmp_path / "one", neo4j=False) as plant,

@@ -48,7 +48,7 @@ def show_watch(found: WatchList, explain: bool = False) -> None:
     rows = [
         [
             row.rank,
-            "\n".join(filter(None, [row.machine, row.parent])),
+            "\n".join(filter(None, [row.machine, row.name, row.parent])),
             _chance(row.probability),
             *(_number(getattr(row, column)) for column in numbers.values()),
             "\n".join(row.reasons),

@@ -3,19 +3,25 @@
 import difflib
 import re
 
-from cypher.keys import key_of
-from cypher.schema import Node
+from cypher.fetch import fetch_nodes
+from cypher.keys import key_of, keys_of
+from cypher.schema import MACHINE, Node
 from cypher.store import Reader
+from kg_ingest.names import listed
 from wrenchgraph.errors import NotFoundError
 
 HINTS = 3
 
 
 def find(graph: Reader, node: Node, name: str) -> str:
-    """The id as the graph spells it. For an unknown one, the error names the nearest."""
+    """The id as the graph spells it. A machine goes by its name too. The error names the nearest ids."""
     key = key_of(name)
     if found := graph.ids(node, key):
         return found[key]
+    if node == MACHINE and (named := _machines_named(graph, key)):
+        if len(named) > 1:
+            raise NotFoundError(f"Several machines are named {name!r}. Give one of {listed(named)}.")
+        return named[0]
     ids, noun = graph.ids(node), node.label.lower()
     if not ids:
         raise NotFoundError(f"The graph holds no {noun} yet. Load records with `wrenchgraph ingest`.")
@@ -23,6 +29,11 @@ def find(graph: Reader, node: Node, name: str) -> str:
     nearest = sorted(close, key=lambda known: _bare(known) != _bare(key))
     hint = f" Did you mean {', '.join(ids[near] for near in nearest[:HINTS])}?" if nearest else ""
     raise NotFoundError(f"There is no {noun} {name!r}.{hint}")
+
+
+def _machines_named(graph: Reader, key: str) -> list[str]:
+    machines = fetch_nodes(graph, MACHINE, None, ["wg_key", "id", "name"]).dropna(subset="name")
+    return sorted(machines["id"][keys_of(machines["name"]) == key])
 
 
 def _bare(key: str) -> str:
