@@ -27,9 +27,10 @@ def cores() -> int:
 
 @contextmanager
 def limited_threads(count: int) -> Iterator[None]:
-    """Holds for `in_threads`, and for PyTorch where that is in use."""
+    """Holds for `in_threads`, for NumPy's products, and for PyTorch where that is in use."""
     with ExitStack() as stack:
         stack.callback(_limit.reset, _limit.set(count))
+        stack.enter_context(threadpool_limits(count, "blas"))
         if torch := sys.modules.get("torch"):
             stack.callback(torch.set_num_threads, torch.get_num_threads())
             torch.set_num_threads(count)

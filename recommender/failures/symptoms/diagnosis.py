@@ -15,6 +15,7 @@ from recommender.failures.symptoms.relevance import held_down, margin
 from recommender.options import Options
 from recommender.storage import State, expected_shape
 from recommender.text.meaning import Meaning
+from recommender.threads import limited_threads
 
 MEMBER = "diagnosis"
 STAGE = "Learning symptoms"
@@ -67,7 +68,8 @@ class Learned(NamedTuple):
         if len(orders) < LEAST_CASES:
             return None
         rng = np.random.default_rng(options.seed)
-        lessons = Inputs.joined(_lessons(book, orders, stages, rng, options))
+        with limited_threads(1):  # its products are so small that threads on a busy host treble the time
+            lessons = Inputs.joined(_lessons(book, orders, stages, rng, options))
         network = CandidateNetwork.fit(lessons, None, EPOCHS, "Weighing the clues", options)
         return cls(meaning.name if meaning else "", Classifier.fit(book, until, rng), network)
 
