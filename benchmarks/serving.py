@@ -37,7 +37,8 @@ def own_workspace(folder: Path, store: str) -> Iterator[None]:
 def serving(*options: str) -> Iterator[int]:
     """Run `wrenchgraph serve` on a free port of loopback."""
     with (
-        tempfile.NamedTemporaryFile() as log,
+        tempfile.TemporaryDirectory() as folder,
+        Path(folder, "log").open("wb") as log,
         subprocess.Popen([*COMMAND, "serve", "--port", "0", *options], stderr=log) as server,
     ):
         try:

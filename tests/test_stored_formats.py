@@ -36,7 +36,12 @@ def test_stored_models_give_the_stored_lists_again(file, opened_as, tmp_path):
                 now, stored = (lists[lists["rank"] == 1].drop(columns="score") for lists in (now, stored))
                 assert len(now.merge(stored)) > 0.9 * len(stored)
             else:
-                pd.testing.assert_frame_equal(now, stored, check_dtype=False, atol=1e-4)
+                # Two failures that tie can change places with the last bit of a sum.
+                for column in ("rank", "failure"):
+                    both = (lists.set_index(["machine", column]).sort_index() for lists in (now, stored))
+                    pd.testing.assert_series_equal(
+                        *(lists["probability"] for lists in both), check_dtype=False, atol=1e-4
+                    )
         assert plant.failures("PRESS-02", symptom="oil leak").attrs["similar_orders"]
         assert plant.materials(name="hose clip").attrs["model"] == "auto"
         plant.ingest(FEBRUARY, "work_orders")

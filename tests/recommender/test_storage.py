@@ -12,6 +12,7 @@ from recommender import storage
 from recommender.errors import RecommenderError
 from recommender.failures.model import FailureModel
 from recommender.materials.model import MaterialModel
+from recommender.materials.rankers.akgp import TOWER
 from recommender.storage import ARRAYS_FILE, SETTINGS_FILE, State, load, save
 
 
@@ -134,6 +135,10 @@ def tables_of(state):
 
 def test_a_model_that_lacks_any_setting_or_array_is_a_clear_error(released):
     for state in map(load, released):
+        if "materials" in state.settings:  # which scores with a part of its AKGP
+            akgp = state.members["akgp"]
+            needed = {name: akgp.arrays[name] for name in TOWER}
+            state.members["akgp"] = State({"config": akgp.settings["config"]}, needed)
         for table in tables_of(state):
             for name in list(table):
                 value = table.pop(name)

@@ -16,6 +16,7 @@ from recommender.storage import State
 from recommender.threads import limited_threads
 
 BANDS = 12
+TOWER = ("table", "aggregate_user.weight", "aggregate_user.bias", "item_vectors")
 SETTINGS = {"epochs": 20, "folds": 4, "learning_rate": 0.01, "l2": 1e-4, "dropout": 0.3}
 
 
@@ -24,6 +25,9 @@ class AKGPByTraits:
     """The entities are the materials, the bands of numbers, the traits, then the catalogue's own."""
 
     saved: State
+    spaces: int
+    tower: tuple[np.ndarray, ...]
+    """The arrays of `TOWER`."""
 
     @classmethod
     def fit(cls, lesson: MaterialLesson, options: Options) -> Self:
@@ -48,23 +52,22 @@ class AKGPByTraits:
         akgp = with_torch("models.akgp")
         with limited_threads(1):  # with steps so small, threads on a busy host mostly wait for each other
             model = akgp.AKGP.fit(dataset, akgp.AKGPConfig(**SETTINGS), replace(options, progress=silent))
-        return cls(model.state())
+        return cls.from_state(model.state(), options.device)
 
     def state(self) -> State:
         return self.saved
 
     @classmethod
     def from_state(cls, state: State, device: str) -> Self:
-        return cls(state)
+        return cls(state, state.settings["config"]["spaces"], tuple(state.arrays[name] for name in TOWER))
 
     def logits(self, features: Features) -> np.ndarray:
         """The user tower of a newcomer, from the saved weights: importing PyTorch would treble the wait."""
-        saved, spaces = self.saved.arrays, self.saved.settings["config"]["spaces"]
-        table, materials, weight = saved["table"], saved["item_vectors"], saved["aggregate_user.weight"]
+        table, weight, bias, materials = self.tower
         traits = matrix(*_traits(features, len(materials)), (len(features), len(table))).astype(table.dtype)
-        sums = (traits @ table).reshape(len(features), -1, len(weight) // spaces + 1)
+        sums = (traits @ table).reshape(len(features), -1, len(weight) // self.spaces + 1)
         layers = (sums[..., :-1] / sums[..., -1:].clip(1e-6)).reshape(len(features), -1)  # Eq. 15 to 19
-        parts = np.tanh(layers @ weight.T + saved["aggregate_user.bias"])  # Eq. 20
+        parts = np.tanh(layers @ weight.T + bias)  # Eq. 20
         return parts @ materials[:, :-1].T + materials[:, -1]  # Eq. 22
 
 
