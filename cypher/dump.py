@@ -7,6 +7,7 @@ import pyarrow as pa
 
 from cypher import schema
 from cypher.fetch import fetch_links, fetch_nodes
+from cypher.records import is_in, stacked, typed
 from cypher.schema import Link, Node
 from cypher.store import Reader, Writer
 
@@ -35,9 +36,8 @@ def has_records(graph: Reader) -> bool:
 
 def read_all(graph: Reader) -> Iterator[tuple[Node | Link, pd.DataFrame]]:
     for node in NODES:
-        yield node, fetch_nodes(graph, node, None, list(node.properties))
-        for link in _links_of(node):
-            yield link, fetch_links(graph, link, None)
+        for kind in (node, *_links_of(node)):
+            yield kind, _read(graph, kind)
 
 
 def flaw_in(tables: Mapping[Node | Link, pd.DataFrame]) -> str | None:
@@ -53,15 +53,41 @@ def flaw_in(tables: Mapping[Node | Link, pd.DataFrame]) -> str | None:
 
 
 def replace_all(graph: Writer, tables: Mapping[Node | Link, pd.DataFrame]) -> None:
-    """Nodes that stay are overwritten in place, so that others' relationships to them survive."""
+    """Only what differs is written, and in place, so that others' relationships to our nodes survive."""
     graph.stamp(restoring=True)
     for node in NODES:
         graph.delete(node, list(graph.ids(node).keys() - set(tables[node]["wg_key"].tolist())))
-        graph.put(node, tables[node], new=not graph.count(node))
+        keys = _differing(graph, node, tables[node])
+        graph.put(node, tables[node][is_in(tables[node]["wg_key"], keys)], new=not graph.count(node))
     for node in NODES:
-        if links := {link: tables[link] for link in _links_of(node)}:
-            graph.put(node, tables[node][["wg_key"]], links)
+        differing = {link: _differing(graph, link, tables[link]) for link in _links_of(node)}
+        if differing := {link: owners for link, owners in differing.items() if len(owners)}:
+            owners = pd.concat(differing.values()).drop_duplicates()
+            links = {link: tables[link][is_in(tables[link]["owner"], owners)] for link in differing}
+            graph.put(node, owners.to_frame("wg_key"), links)
     graph.stamp(restoring=False)
+
+
+def _read(graph: Reader, kind: Node | Link) -> pd.DataFrame:
+    if isinstance(kind, Node):
+        return fetch_nodes(graph, kind, None, list(kind.properties))
+    return fetch_links(graph, kind, None)
+
+
+def _differing(graph: Reader, kind: Node | Link, wanted: pd.DataFrame) -> pd.Series:
+    """The keys of the nodes, or of the links' owners, whose stored rows are not those wanted."""
+    key, types = ("wg_key", kind.properties) if isinstance(kind, Node) else ("owner", kind.columns)
+    try:
+        stored = typed(_read(graph, kind), types)
+    except pa.ArrowException:  # someone's own Cypher has set a value of another type
+        return pd.Series(
+            list(graph.ids(kind if isinstance(kind, Node) else kind.owner).keys() | {*wanted[key]})
+        )
+    if stored.empty:
+        return wanted[key].drop_duplicates()
+    both = stacked(typed(wanted, types).assign(surplus=1), stored.assign(surplus=-1))
+    surplus = both.groupby(list(types), dropna=False, sort=False)["surplus"].transform("sum")
+    return both[key][surplus != 0].drop_duplicates()
 
 
 def _links_of(node: Node) -> list[Link]:

@@ -4,9 +4,10 @@ import zipfile
 import pandas as pd
 import pytest
 
-from cypher import dump
+from cypher import dump, schema
 from cypher.store import Writer
 from jobs.operations.archive import MANIFEST
+from jobs.workspace import Workspace
 from tests.jobs.operating import FEBRUARY, command, live, login, started
 from wrenchgraph import Plant, WrenchgraphError
 from wrenchgraph.demo import simulate
@@ -74,6 +75,39 @@ def test_restore_overwrites_only_when_told(tmp_path, backed_up):
         assert command(tmp_path, "restore", backed_up, "--replace").exit_code == 0
         assert len(plant.export("histories")) == 5
         assert [folder.name for folder in (tmp_path / "models").iterdir()] == [live(plant)]
+
+
+def test_replacing_undoes_every_later_change_and_rewrites_no_other_order(
+    tmp_path, store, backed_up, monkeypatch
+):
+    plant = Plant(Workspace(tmp_path, store))
+    plant.restore(backed_up)
+    first = plant.export("orders")["work_order"][0]
+    plant.ingest(FEBRUARY, "work_orders")
+    plant.ingest(pd.DataFrame({"work_order": [first], "cost": [7], "remedy": ["weld"]}), "work_orders")
+    plant.refresh(model="counts")
+    written, put = set(), Writer.put
+
+    def noting(graph, node, rows, *links, **how):
+        written.update(rows["wg_key"] if node == schema.WORK_ORDER else ())
+        put(graph, node, rows, *links, **how)
+
+    monkeypatch.setattr(Writer, "put", noting)
+    plant.restore(backed_up, replace=True)
+    assert written == {first.lower()}
+    plant.backup(tmp_path / "again.zip")
+    again = tables(tmp_path / "again.zip")
+    for name, table in tables(backed_up).items():
+        pd.testing.assert_frame_equal(again[name], table)
+
+
+def test_replacing_mends_a_value_of_another_type(tmp_path, backed_up, empty_neo4j):
+    with Plant.open(tmp_path, neo4j=login(empty_neo4j)) as plant, empty_neo4j.driver() as driver:
+        plant.restore(backed_up)
+        before = plant.export("orders")
+        driver.execute_query("MATCH (w:WorkOrder) SET w.cost = 'dear'")
+        plant.restore(backed_up, replace=True)
+        pd.testing.assert_frame_equal(plant.export("orders"), before)
 
 
 def test_replacing_on_neo4j_leaves_the_companys_own_data(tmp_path, backed_up, empty_neo4j):
