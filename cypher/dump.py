@@ -36,8 +36,9 @@ def has_records(graph: Reader) -> bool:
 
 def read_all(graph: Reader) -> Iterator[tuple[Node | Link, pd.DataFrame]]:
     for node in NODES:
-        for kind in (node, *_links_of(node)):
-            yield kind, _read(graph, kind)
+        yield node, _read(graph, node)
+        for link in _links_of(node):
+            yield link, _read(graph, link)
 
 
 def flaw_in(tables: Mapping[Node | Link, pd.DataFrame]) -> str | None:

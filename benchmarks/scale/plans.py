@@ -19,7 +19,7 @@ def scans(plant: Plant, machine: str = "M7", part: str = "P7", failure: str = "F
     def explained(transaction, query, parameters):
         planned.append(query)
         plan = transaction.run(f"EXPLAIN {collecting(only_ours(query))}", parameters).consume().plan
-        if any("Scan" in operator for operator in _operators(plan)):
+        if any("Scan" in operator for operator in operators(plan)):
             found.append(query.text)
         return read_table(transaction, query, parameters)
 
@@ -35,7 +35,7 @@ def scans(plant: Plant, machine: str = "M7", part: str = "P7", failure: str = "F
     return found
 
 
-def _operators(plan: dict) -> Iterator[str]:
+def operators(plan: dict) -> Iterator[str]:
     yield plan["operatorType"]
     for child in plan.get("children", ()):
-        yield from _operators(child)
+        yield from operators(child)

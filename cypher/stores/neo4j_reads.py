@@ -20,6 +20,7 @@ NODES_PER_RECORD = 5_000
 MOST_COLLECTED = 250_000
 """Rows. A longer answer that cannot be had in parts is streamed, to spare the server's memory."""
 _LINKED_NODE = re.compile(r"(?:(?<=[->])|(?=\(\w*:\w+\)<?-))\((\w*):(\w+)\)")
+_HAS_KEY = re.compile(r"\b(\w+)\.wg_key IS NOT NULL")
 _BY_KEYS = re.compile(r"UNWIND (\$\w+) AS key\sMATCH \((\w+):(\w+) \{wg_key: key\}\)")
 
 
@@ -43,10 +44,17 @@ def only_ours(query: Query) -> Query:
         name = node[1] or next(unnamed)
         if f"{name}.wg_key IS NOT NULL" in query.text[node.end() :].partition("\n")[0]:
             return node[0]
-        # Not IS NOT NULL, for which the planner may start from the whole index.
-        return f"({name}:{node[2]} WHERE coalesce({name}.wg_key, '') <> '')"
+        return f"({name}:{node[2]} WHERE {_is_ours(name)})"
 
-    return replace(query, text=_LINKED_NODE.sub(guarded, query.text))
+    text = _LINKED_NODE.sub(guarded, query.text)
+    if "-[" in text and (query.for_each or len(_HAS_KEY.findall(text)) > 1):
+        text = _HAS_KEY.sub(lambda found: _is_ours(found[1]), text)
+    return replace(query, text=text)
+
+
+def _is_ours(node: str) -> str:
+    """Not IS NOT NULL: after a load, the planner may take that index for empty, and scan it for each row."""
+    return f"coalesce({node}.wg_key, '') <> ''"
 
 
 def collecting(query: Query) -> str:
